@@ -1,0 +1,1 @@
+"""Explore Markov chain Monte Carlo in the terminal."""
