@@ -1,0 +1,1 @@
+"""Pure functions: arrays and a size in, styled cells out."""

@@ -1,0 +1,5 @@
+"""The views, in the order of their tabs."""
+
+from mcmc_tui.ui.views.view import View
+
+VIEWS: dict[str, type[View]] = {}
