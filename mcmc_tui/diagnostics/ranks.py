@@ -1,0 +1,79 @@
+"""Ranks, normal scores and quantiles, a row at a time. Tied values share their mean rank."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcmc_tui.marginal import Floats
+
+Indices = NDArray[np.intp]
+
+
+def uniform_ranks(rows: Floats) -> Floats:
+    """Each value's place in its row, between 0 and 1."""
+    order = rows.argsort(axis=1)
+    return _unsorted((_doubled_ranks(_taken(rows, order)) + 1) / (2 * rows.shape[1]), order)
+
+
+def normal_scores(halves: Floats) -> tuple[Floats, Floats]:
+    """For split chains: the normal scores of the draws, and of their distances from the median."""
+    rows = halves.reshape(len(halves), -1)
+    middle = rows.shape[1] // 2
+    order = rows.argsort(axis=1)
+    ordered = _taken(rows, order)
+    bulk = _scores(ordered, order)
+    # Outwards from the median, the distances are two sorted runs, which a stable sort merely merges.
+    distances = np.abs(ordered - ordered[:, middle - 1 : middle + 1].mean(axis=1, keepdims=True))
+    for array in (distances, order):
+        array[:, :middle] = array[:, middle - 1 :: -1]
+    merged = distances.argsort(axis=1, kind="stable")
+    folded = _scores(_taken(distances, merged), _taken(order, merged))
+    return bulk.reshape(halves.shape), folded.reshape(halves.shape)
+
+
+def quantile(ordered: Floats, probability: float) -> Floats:
+    """Of sorted rows, interpolating as NumPy and R do by default."""
+    place = probability * (ordered.shape[1] - 1)
+    below, above = ordered[:, int(place)], ordered[:, int(np.ceil(place))]
+    return below + (above - below) * (place % 1)
+
+
+def _scores(ordered: Floats, order: Indices) -> Floats:
+    return _unsorted(_score_table(ordered.shape[1]).take(_doubled_ranks(ordered)), order)
+
+
+@functools.lru_cache(maxsize=1)
+def _score_table(size: int) -> Floats:
+    """Blom's score for each rank and half rank."""
+    from scipy.special import ndtri
+
+    lower = ndtri((np.arange(size) / 2 + 5 / 8) / (size + 1 / 4))
+    return np.concatenate([lower, -lower[-2::-1]])
+
+
+def _doubled_ranks(ordered: Floats) -> Indices:
+    """Twice the rank, counted from 0, of each value in sorted rows: a whole number even for ties."""
+    count, size = ordered.shape
+    is_new = np.ones(ordered.shape, dtype=bool)
+    np.not_equal(ordered[:, 1:], ordered[:, :-1], out=is_new[:, 1:])
+    starts = np.flatnonzero(is_new)
+    lengths = np.diff(starts, append=is_new.size)
+    doubled = np.repeat(2 * starts + lengths - 1, lengths).reshape(count, size)
+    doubled -= 2 * size * np.arange(count)[:, None]
+    return doubled
+
+
+def _flat(order: Indices) -> Indices:
+    """Indices into the flattened rows, which NumPy follows twice as fast as those along an axis."""
+    return order + order.shape[1] * np.arange(len(order))[:, None] if len(order) > 1 else order
+
+
+def _taken(rows: NDArray, order: Indices) -> NDArray:
+    return rows.take(_flat(order))
+
+
+def _unsorted(ordered: Floats, order: Indices) -> Floats:
+    rows = np.empty(ordered.size)
+    rows[_flat(order)] = ordered
+    return rows.reshape(ordered.shape)
