@@ -21,6 +21,7 @@ class Canvas:
         self.width, self.height, self.look = max(width, 0), max(height, 0), look
         self.cells = np.full((self.height, self.width), " ", dtype=_CELL)
         self.inks = np.zeros((self.height, self.width), dtype=np.uint8)
+        self.caption: list[Phrase] = []  # a legend and remarks, most needed first, for whoever frames the canvas
 
     def write(self, column: int, row: int, text: str, ink: int = Ink.PLAIN, *, room: int | None = None) -> int:
         """Write from `column` on, shortened to `room` cells if need be. Returns the column after the text."""
@@ -63,8 +64,12 @@ class Canvas:
     def runs(self, row: int) -> Iterator[Phrase]:
         """A row as stretches of one ink."""
         cells, inks = self.cells[row].tolist(), self.inks[row]
-        # A blank joins the stretch before it: each change of ink costs some 40 bytes on the wire.
-        inked = np.flatnonzero((self.cells[row] != " ") | (inks == Ink.CURSOR))
+        # A blank joins the stretch before it, unless either has a background: fewer stretches render faster.
+        filled = (inks == Ink.CURSOR) | (inks == Ink.EXACT_ON_DRAWS)
+        matters = (self.cells[row] != " ") | filled
+        matters[1:] |= filled[:-1]
+        matters[:1] = True
+        inked = np.flatnonzero(matters)
         starts = inked[1:][inks[inked[1:]] != inks[inked[:-1]]].tolist()
         for start, end in pairwise([0, *starts, self.width]):
             yield "".join(cells[start:end]), int(inks[start])
@@ -81,7 +86,7 @@ class Canvas:
 
 
 def _cells_of(text: str) -> list[str]:
-    if cell_len(text) == len(text) and text.isascii():
+    if text.isascii():
         return list(text)
     graphemes, _ = split_graphemes(text)
     return [cell for start, end, width in graphemes for cell in [text[start:end], _TAIL][:width]]

@@ -3,6 +3,8 @@
 import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
+from itertools import cycle, islice
 
 from mcmc_tui.text import printable
 
@@ -24,52 +26,111 @@ class Ink(IntEnum):
     NOTE = 10
     PROBLEM = 11
     CURSOR = 12
-    SHADE = 13  # the faintest of SHADES
+    EXACT_ON_DRAWS = 13
+    SHADE = 14  # the faintest of SHADES
     SERIES = SHADE + SHADES  # the first of SERIES_COLOURS
+    FADED = SERIES + SERIES_COLOURS
 
 
-def series_ink(index: int) -> int:
+def series_ink(index: int, *, faded: bool = False) -> int:
     """The ink of a chain, or of a run among those compared."""
-    return Ink.SERIES + index % SERIES_COLOURS
+    return (Ink.FADED if faded else Ink.SERIES) + index % SERIES_COLOURS
 
 
 @dataclass(frozen=True)
 class Palette:
-    styles: tuple[str, ...]  # a Rich style for each ink
+    """Rich styles. Where there are several, commas part them."""
+
+    label: str
+    axis: str
+    warmup: str
+    band: str
+    draws: str
+    exact: str
+    divergent: str
+    verdicts: str  # good, note, problem
+    shades: str
+    series: str
+    faded: str
     coloured: bool = True
 
-
-def _palette(roles: str, shades: str, series: str, *, coloured: bool = True) -> Palette:
-    return Palette(tuple(f"none, bold, {roles}, reverse, {shades}, {series}".split(", ")), coloured)
+    @cached_property
+    def styles(self) -> list[str]:
+        """The style of each ink."""
+        roles = [self.label, self.axis, self.warmup, self.band, self.draws, self.exact, self.divergent, self.verdicts]
+        on_draws = f"{self.exact} on {self.draws}" if self.coloured else "reverse"
+        styles = ["none", "bold", *roles, "reverse", on_draws, self.shades]
+        for listed in (self.series, self.faded):
+            styles += islice(cycle(listed.split(", ")), SERIES_COLOURS)
+        return ", ".join(styles).split(", ")
 
 
 # Series colours follow Okabe and Ito's set, which colour-blind readers can tell apart. Red is kept for
 # divergences, which also have a mark of their own.
-DARK = _palette(
-    "#9aa3ad, #5a626c, #6f7782, #3f5468, #5aa2d8, bold #f5e6a8, bold #ff5252, #3cc9a0, #f0b429, bold #ff6b6b",
-    "#37699b, #4488c0, #5aa9e0, #8ccbf5, #d2edff",
-    "#56b4e9, #f0a830, #26bf94, #d98cc0, #f0e442, #8290ff, #c9cfd6, #b98a5e",
+DARK = Palette(
+    label="#9aa3ad",
+    axis="#565e68",
+    warmup="#6f7782",
+    band="#3b4f63",
+    draws="#3a7ab0",
+    exact="bold #ffe9a0",
+    divergent="bold #ff5252",
+    verdicts="#3cc9a0, #f0b429, bold #ff6b6b",
+    shades="#3c72a8, #4790c8, #5fb0e6, #94d0f7, #dcf1ff",
+    series="#56b4e9, #f0a830, #26bf94, #d98cc0, #f0e442, #8290ff, #c9cfd6, #b98a5e",
+    faded="#3d637b, #7b6034, #2a6859, #72536a, #7b773b, #4f5583, #6b6f74, #665345",
 )
-LIGHT = _palette(
-    "#555d66, #9aa1a9, #8d949c, #a9bfd3, #3d85c0, bold #3b2a00, bold #d40f1f, #007a5a, #9a5b00, bold #c01020",
-    "#7fb0da, #5594cc, #2f76b5, #15578f, #06335c",
-    "#0072b2, #c77700, #008a63, #b0508f, #7d7500, #4a44c4, #40464d, #8a5527",
+LIGHT = Palette(
+    label="#555d66",
+    axis="#9aa1a9",
+    warmup="#9aa1a9",
+    band="#a3bad0",
+    draws="#6fa8d6",
+    exact="bold #332400",
+    divergent="bold #d40f1f",
+    verdicts="#007a5a, #9a5b00, bold #c01020",
+    shades="#6ba3d3, #4a8cc7, #2b72b2, #15578f, #06335c",
+    series="#0072b2, #c77700, #008a63, #b0508f, #7d7500, #4a44c4, #40464d, #8a5527",
+    faded="#85aec8, #d0b085, #85b8a9, #c8a2bb, #b5b185, #a09dcf, #9c9ea1, #b8a393",
 )
-SIXTEEN_DARK = _palette(
-    "white, bright_black, bright_black, bright_black, cyan, bold bright_yellow, bold bright_red, green, yellow, "
-    "bold bright_red",
-    "bright_blue, bright_blue, cyan, bright_cyan, bright_white",
-    "bright_cyan, yellow, bright_magenta, bright_white, bright_blue, bright_green, cyan, magenta",
+SIXTEEN_DARK = Palette(
+    label="white",
+    axis="bright_black",
+    warmup="bright_black",
+    band="bright_black",
+    draws="blue",
+    exact="bold bright_yellow",
+    divergent="bold bright_red",
+    verdicts="green, yellow, bold bright_red",
+    shades="bright_blue, bright_blue, cyan, bright_cyan, bright_white",
+    series="bright_cyan, yellow, bright_magenta, bright_white, bright_blue, bright_green, cyan, magenta",
+    faded="bright_black",
 )
-SIXTEEN_LIGHT = _palette(
-    "bright_black, bright_black, bright_black, white, bright_blue, bold black, bold red, green, magenta, bold red",
-    "cyan, cyan, bright_blue, blue, black",
-    "blue, yellow, magenta, black, cyan, green, bright_blue, bright_magenta",
+SIXTEEN_LIGHT = Palette(
+    label="bright_black",
+    axis="bright_black",
+    warmup="bright_black",
+    band="white",
+    draws="cyan",
+    exact="bold black",
+    divergent="bold red",
+    verdicts="green, magenta, bold red",
+    shades="cyan, cyan, bright_blue, blue, black",
+    series="blue, yellow, magenta, black, cyan, green, bright_blue, bright_magenta",
+    faded="bright_black",
 )
-NO_COLOUR = _palette(
-    "none, dim, dim, dim, none, bold, bold, none, underline, bold",
-    "dim, dim, none, none, bold",
-    ", ".join(["none"] * SERIES_COLOURS),
+NO_COLOUR = Palette(
+    label="none",
+    axis="dim",
+    warmup="dim",
+    band="dim",
+    draws="none",
+    exact="bold",
+    divergent="bold",
+    verdicts="none, underline, bold underline",
+    shades="dim, dim, none, none, bold",
+    series="none",
+    faded="dim",
     coloured=False,
 )
 
@@ -83,8 +144,6 @@ class Glyphs:
     down: int
     dots: str
     rising: str  # a cell filled from its foot, from empty to full
-    widening: str  # the same from its left
-    shading: str  # from empty to dense
 
 
 def _braille(pattern: int) -> str:
@@ -92,15 +151,13 @@ def _braille(pattern: int) -> str:
     return chr(0x2800 + sum(bit for dot, bit in enumerate(bits) if pattern >> dot & 1)) if pattern else " "
 
 
-BRAILLE = Glyphs("braille", 2, 4, "".join(map(_braille, range(256))), " ▁▂▃▄▅▆▇█", " ▏▎▍▌▋▊▉█", " ░▒▓█")
-BLOCK = Glyphs("block", 2, 2, " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█", BRAILLE.rising, BRAILLE.widening, BRAILLE.shading)
-ASCII = Glyphs("ascii", 1, 3, " '-\".:,|", " _=#", " -#", " .:+#")
+BRAILLE = Glyphs("braille", 2, 4, "".join(map(_braille, range(256))), " ▁▂▃▄▅▆▇█")
+BLOCK = Glyphs("block", 2, 2, " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█", BRAILLE.rising)
+ASCII = Glyphs("ascii", 1, 3, " '-\".:,|", " _=#")
 GLYPHS = {glyphs.name: glyphs for glyphs in (BRAILLE, BLOCK, ASCII)}
 
-_SEVEN_BIT = str.maketrans(
-    "─━│┃┊┆╌┄└┤┬┴├┼×·•●○◆■▲▼◀▶▸…±✓✗←→↑↓−≥≤░▒▓█",
-    "-=||::--++++++x.*Oo+#^v<>>~~+x<>^v-><.:+#",
-)
+_STAND_INS = "─- ━= │| ┊: ┄. └+ ┤+ ┬+ ×x ·. •* ●O ■# ▲^ ▼v ◀< ▶> ▸> …~ ✓+ ✗x ↔~ █#"
+_SEVEN_BIT = str.maketrans({pair[0]: pair[1] for pair in _STAND_INS.split()} | {"±": "+-"})
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,20 @@
+"""Marks for functions that compiled code may call. They stay plain Python, and must not allocate."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# (function, whether to inline it), until the compiler takes them.
+unregistered: list[tuple[Callable[..., Any], bool]] = []
+
+
+def jitable(function: Function) -> Function:
+    unregistered.append((function, False))
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """For the innermost loops, where passing a tuple of arrays would cost more than the work."""
+    unregistered.append((function, True))
+    return function

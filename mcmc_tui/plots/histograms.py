@@ -1,0 +1,123 @@
+"""Histograms, with the exact distribution over them."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_tui.marginal import Floats, Marginal
+from mcmc_tui.plots.area import DIVERGENCE, Area, glyph_table, slots
+from mcmc_tui.plots.axes import framed
+from mcmc_tui.plots.canvas import Canvas, Ints
+from mcmc_tui.plots.look import ASCII, Ink
+from mcmc_tui.plots.scale import Scale
+from mcmc_tui.plots.sparse import Mask
+
+
+@dataclass(frozen=True)
+class Bins:
+    """`count` bars, each `columns` wide, from column `margin` of an axis that is `width` columns long."""
+
+    axis: Scale
+    width: int
+    count: int
+    columns: int
+    margin: int
+
+    @classmethod
+    def fitting(cls, scale: Scale, width: int, draws: int) -> "Bins":
+        """Bars of equal width on the screen. Each takes in the same number of whole values, if values are whole."""
+        low, span = scale.low, scale.span
+        if scale.whole:
+            values = max(1, math.floor(scale.high) - math.ceil(low) + 1)
+            step = -(-values // width)
+            count = -(-values // step)
+            low, span = math.ceil(low) - 0.5, count * step
+            columns = width // count
+        else:
+            columns = -(-width // (24 if draws < 1000 else 64 if draws < 16_000 else 160))
+            count = width // columns
+        margin, unit = (width - count * columns) // 2, span / (count * columns)
+        axis = replace(scale, low=low - margin * unit, high=low + (width - margin) * unit)
+        return cls(axis, width, count, columns, margin)
+
+    @property
+    def edges(self) -> Floats:
+        return self.axis.value_at((self.margin + self.columns * np.arange(self.count + 1)) / self.width)
+
+    def counts(self, values: ArrayLike) -> Ints:
+        """How many values lie below the bars, in each, and above them. NaN is not counted."""
+        fractions = (self.axis.fraction(values) * self.width - self.margin) / (self.count * self.columns)
+        # Rounding must not push a value on a limit outside it.
+        return np.bincount(slots(fractions.round(12), self.count) + 2, minlength=self.count + 3)[1:]
+
+    def by_column(self, of_bars: ArrayLike) -> Floats:
+        """A value for each column, from one for each bar. NaN between bars."""
+        bars = np.repeat(np.asarray(of_bars, dtype=float)[:, None], self.columns, axis=1)
+        if self.axis.whole and self.columns >= 3:
+            bars[:, -1] = np.nan
+        columns = np.full(self.width, np.nan)
+        columns[self.margin : self.margin + bars.size] = bars.ravel()
+        return columns
+
+
+def draw_histogram(
+    canvas: Canvas,
+    bins: Bins,
+    counts: Ints,
+    *,
+    exact: Marginal | None = None,
+    divergent: Ints | None = None,
+    inks: ArrayLike = Ink.DRAWS,
+) -> Area:
+    """`counts` and `divergent` are as `Bins.counts` gives them. Heights are shares of all the values."""
+    shares = counts[1:-1] / max(counts.sum(), 1)
+    expected = np.diff(exact.cdf(bins.edges)) if exact else np.zeros(1)
+    area = replace(framed(canvas, bins.axis), y=Scale(0.0, headroom(max(shares.max(), expected.max()))))
+    filled = draw_bars(area, bins.by_column(shares), inks)
+    if exact:
+        _draw_exact(area, exact_dots(area, bins, exact), filled & (np.asarray(inks) == Ink.DRAWS))
+        canvas.caption.append(("━ exact", Ink.EXACT))
+    if divergent is not None:
+        bars = np.clip(np.flatnonzero(divergent) - 1, 0, bins.count - 1)
+        area.stamp_below(bins.margin + bars * bins.columns + (bins.columns - 1) // 2, DIVERGENCE, Ink.DIVERGENT)
+    if counts[0]:
+        area.write(0, 0, f"◀ {counts[0]:,}", Ink.LABEL)
+    if counts[-1]:
+        canvas.write_right(canvas.width, 0, f"{counts[-1]:,} ▶", Ink.LABEL)
+    return area
+
+
+def headroom(peak: float) -> float:
+    """A top for the y axis that moves in steps, so that the bars do not all shift with each draw."""
+    return float(1.15 ** math.ceil(math.log(peak * 1.02, 1.15))) if 0 < peak < 1e300 else 1.0
+
+
+def draw_bars(area: Area, heights: Floats, inks: ArrayLike) -> Mask:
+    """A bar in each column, never so short as to vanish. Returns the cells that are at least half full."""
+    rising = area.canvas.look.glyphs.rising
+    steps = len(rising) - 1
+    fractions = np.nan_to_num(area.y.fraction(heights))
+    levels = np.maximum(np.round(fractions * area.height * steps), fractions > 0).astype(np.intp)
+    within = np.clip(levels - steps * np.arange(area.height)[::-1, None], 0, steps)
+    area.put(within > 0, glyph_table(rising)[within], inks)
+    return within > steps // 2
+
+
+def exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
+    """The exact share of a bar: a curve or, for whole values, a level over each bar."""
+    if exact.discrete or bins.axis.whole:
+        levels = np.repeat(bins.by_column(np.diff(exact.cdf(bins.edges))), area.canvas.look.glyphs.across)
+        return area.spans(levels, levels)
+    x = area.dot_centres()
+    with np.errstate(over="ignore"):
+        shares = exact.pdf(x) * (x if area.x.log else 1) * area.x.span * bins.columns / bins.width
+    return area.curve(x, np.where(shares > 0, shares, np.nan))
+
+
+def _draw_exact(area: Area, dots: Mask, on_bars: Mask) -> None:
+    if area.canvas.look.glyphs is ASCII:
+        area.put(area.patterns(dots) > 0, "*", Ink.EXACT)
+    else:
+        area.draw_dots(dots, np.where(on_bars, Ink.EXACT_ON_DRAWS, Ink.EXACT))

@@ -1,0 +1,57 @@
+"""Scatter plots, binned into dots, with divergences on top."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcmc_tui.marginal import Floats
+from mcmc_tui.plots.area import DIVERGENCE, Area, glyph_table, slots
+from mcmc_tui.plots.axes import tag_of
+from mcmc_tui.plots.canvas import Ints
+from mcmc_tui.plots.look import ASCII, SHADES, Ink, series_ink
+
+_ASCII_SHADES = ".:+o@"
+
+
+def count_points(area: Area, x: Floats, y: Floats) -> Ints:
+    """How many points fall on each dot, within a rim of one dot that counts those beyond the limits."""
+    height, width = area.shape
+    columns, rows = slots(area.x.fraction(x), width) + 1, slots(1 - area.y.fraction(y), height) + 1
+    places = (rows * (width + 2) + columns)[(rows >= 0) & (columns >= 0)]
+    return np.bincount(places, minlength=(height + 2) * (width + 2)).reshape(height + 2, width + 2)
+
+
+def draw_cloud(area: Area, counts: Ints, ink: int | None = None) -> None:
+    """All the points in one ink or, by default, shaded by how many share a cell."""
+    in_cell = area.by_cell(counts[1:-1, 1:-1])
+    shades = np.minimum(SHADES * np.sqrt(in_cell / max(in_cell.max(), 8)), SHADES - 1).astype(np.intp)
+    inks = Ink.SHADE + shades if ink is None else ink
+    if area.canvas.look.glyphs is ASCII:
+        area.put(in_cell > 0, glyph_table(_ASCII_SHADES)[shades], inks)
+    else:
+        area.draw_dots(counts[1:-1, 1:-1] > 0, inks)
+    _mark_rim(area, counts, Ink.SHADE if ink is None else ink)
+
+
+def draw_clouds(area: Area, counts: Sequence[Ints], series: Sequence[int]) -> None:
+    """Several chains or runs, each in its own ink."""
+    inks = [series_ink(index) for index in series]
+    area.draw_shared([layer[1:-1, 1:-1] > 0 for layer in counts], inks, [tag_of(index) for index in series])
+    for layer, ink in zip(counts, inks, strict=True):
+        _mark_rim(area, layer, ink)
+
+
+def draw_divergences(area: Area, counts: Ints) -> None:
+    area.put(area.by_cell(counts[1:-1, 1:-1]) > 0, area.canvas.look.text(DIVERGENCE), Ink.DIVERGENT)
+    _mark_rim(area, counts, Ink.DIVERGENT, None if area.canvas.look.palette.coloured else DIVERGENCE)
+
+
+def _mark_rim(area: Area, counts: Ints, ink: int, mark: str | None = None) -> None:
+    glyphs = area.canvas.look.glyphs
+    for edge, row, arrow in ((counts[0], 0, "▲"), (counts[-1], area.height - 1, "▼")):
+        if edge.any():
+            columns = np.clip((np.flatnonzero(edge) - 1) // glyphs.across, 0, area.width - 1)
+            area.stamp(columns, row, mark or arrow, ink)
+    for edge, column, arrow in ((counts[1:-1, 0], 0, "◀"), (counts[1:-1, -1], area.width - 1, "▶")):
+        if edge.any():
+            area.stamp(column, np.flatnonzero(edge) // glyphs.down, mark or arrow, ink)

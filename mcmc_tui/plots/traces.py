@@ -1,0 +1,76 @@
+"""The trace plot: each chain's value against its row, with no spike or divergence lost to thinning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_tui.marginal import Floats
+from mcmc_tui.plots.area import DIVERGENCE, Area
+from mcmc_tui.plots.axes import chain_legend, framed, framed_lanes, lanes_fit, tag_of
+from mcmc_tui.plots.canvas import Canvas, Ints
+from mcmc_tui.plots.digests import Envelope
+from mcmc_tui.plots.look import Ink, series_ink
+from mcmc_tui.plots.scale import Scale
+
+
+@dataclass(frozen=True)
+class Strand:
+    """One chain of a trace plot. Its row `origin` lies at 1 on the x axis, and earlier rows are left out."""
+
+    chain: int
+    envelope: Envelope
+    warmup: int
+    origin: int
+    divergent: Ints  # rows, in order
+    cursor: int | None = None  # a row to point at
+
+    def edges(self, x: Scale, count: int) -> Floats:
+        """The rows, not always whole, that part the x axis into `count` equal slots."""
+        return np.maximum(np.linspace(x.low, x.high, count + 1) - 1, 0) + self.origin
+
+
+def draw_traces(canvas: Canvas, strands: Sequence[Strand], x: Scale, y: Scale, *, lanes: bool = True) -> None:
+    chains = [strand.chain for strand in strands]
+    if lanes and len(strands) > 1 and lanes_fit(canvas, len(strands), 2 if canvas.height >= 14 else 3):
+        areas = framed_lanes(canvas, x, y, chains)
+        for area, strand in zip(areas, strands, strict=True):
+            _draw_lines(area, [strand])
+    else:
+        areas = [framed(canvas, x, y)] * len(strands)
+        _draw_lines(areas[0], strands)
+        canvas.caption += chain_legend(chains)
+    ruled = areas[0].top + areas[0].height < areas[min(1, len(areas) - 1)].top
+    for area, strand in zip(areas, strands, strict=True):
+        _mark_divergences(area if ruled else areas[-1], strand)
+    for area, strand in zip(areas, strands, strict=True):
+        if strand.cursor is not None:
+            _point_at(area, area if ruled else areas[-1], strand.cursor - strand.origin + 1)
+
+
+def _draw_lines(area: Area, strands: Sequence[Strand]) -> None:
+    extents = [strand.envelope.between(strand.edges(area.x, area.shape[1])) for strand in strands]
+    inks = [_inks(area, strand) for strand in strands]
+    if warmup := max(strand.warmup - strand.origin for strand in strands):
+        area.stamp(area.columns(warmup + 0.5), np.arange(area.height), "┊", Ink.LABEL)
+    area.draw_shared([area.spans(*extent) for extent in extents], inks, [tag_of(strand.chain) for strand in strands])
+    for extent, ink in zip(extents, inks, strict=True):
+        area.mark_beyond(*extent, ink)
+
+
+def _inks(area: Area, strand: Strand) -> Ints:
+    in_warmup = strand.edges(area.x, area.width)[1:] <= strand.warmup
+    return np.where(in_warmup, series_ink(strand.chain, faded=True), series_ink(strand.chain))
+
+
+def _mark_divergences(area: Area, strand: Strand) -> None:
+    before = strand.divergent.searchsorted(np.ceil(strand.edges(area.x, area.width)).astype(np.intp))
+    area.stamp_below(np.flatnonzero(np.diff(before)), DIVERGENCE, Ink.DIVERGENT)
+
+
+def _point_at(lane: Area, axis_of: Area, position: int) -> None:
+    column = lane.columns(position)
+    if 0 <= column < lane.width:
+        blank = lane.canvas.cells[lane.top : lane.top + lane.height, lane.left + column] == " "
+        lane.stamp(column, np.flatnonzero(blank), "│", Ink.STRONG)
+        axis_of.stamp_below(column, DIVERGENCE, Ink.CURSOR)

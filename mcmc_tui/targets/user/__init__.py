@@ -1,0 +1,97 @@
+"""Targets made from a user's own code: a model file, a function, or a PyMC model."""
+
+import functools
+import hashlib
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from mcmc_tui.errors import InputError, ModelError
+from mcmc_tui.targets.model import Model, Target
+from mcmc_tui.targets.user.faults import describe
+from mcmc_tui.targets.user.reach import is_users_function, is_users_module, reachable
+from mcmc_tui.targets.user.script import Script
+
+_TEACHES = "Your own model."
+
+
+def file_target(path: str | os.PathLike[str]) -> Target:
+    """Reads the file and runs none of it. `build` runs the source as it was read here."""
+    script = Script.read(Path(path))
+    return Target(os.fspath(path), _TEACHES, functools.partial(_build_file, script), fingerprint=script.fingerprint())
+
+
+def source_files(path: str | os.PathLike[str]) -> list[Path]:
+    """The model file and the modules beside it that it imports: those whose edits change the model."""
+    return [script.path for script in Script.read(Path(path)).with_imports()]
+
+
+def function_target(log_prob: Any, **definitions: Any) -> Target:
+    """From a function, and what a model file would define beside it. `log_prob` may also be a PyMC model."""
+    if callable(log_prob) and not is_pymc_model(log_prob):
+        name, namespace = getattr(log_prob, "__name__", "log_prob"), {"log_prob": log_prob, **definitions}
+    else:
+        name, namespace = "PyMC model", {"model": log_prob, **definitions}
+    frozen = _freeze(namespace)
+    build = functools.partial(_build_frozen, name, frozen)
+    return Target(name, _TEACHES, build, fingerprint=hashlib.sha256(frozen).hexdigest())
+
+
+def is_pymc_model(value: object) -> bool:
+    return "pymc" in sys.modules and isinstance(value, sys.modules["pymc"].Model)
+
+
+def _freeze(namespace: dict[str, Any]) -> bytes:
+    """The functions with their data as they are now. A worker that imported the user's modules would miss changes."""
+    modules = [sys.modules.get(v.__module__) if is_users_function(v) else v for v in reachable(namespace)]
+    by_value = {module.__name__: module for module in modules if is_users_module(module)}
+    for name in cloudpickle.list_registry_pickle_by_value() | (by_value.keys() - sys.modules.keys()):
+        by_value.pop(name, None)
+    for module in by_value.values():
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(namespace))
+    except Exception as error:
+        raise InputError(
+            f"The model cannot be sent to a worker process: {error}. Put it in a model file, and pass the path."
+        ) from error
+    finally:
+        for module in by_value.values():
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _build_file(script: Script, settings: Mapping[str, Any], engine: str) -> Model:
+    _use_float64_in_jax()
+    return _build(script.path.name, script.run(), engine)
+
+
+def _build_frozen(name: str, frozen: bytes, settings: Mapping[str, Any], engine: str) -> Model:
+    _use_float64_in_jax()
+    try:
+        namespace = cloudpickle.loads(frozen)
+    except Exception as error:
+        raise ModelError(describe(error, fallback=name)) from error
+    return _build(name, namespace, engine)
+
+
+def _use_float64_in_jax() -> None:
+    """This comes before the user's code, which may put its data into JAX arrays."""
+    os.environ["JAX_ENABLE_X64"] = "1"
+    if "jax" in sys.modules:
+        sys.modules["jax"].config.update("jax_enable_x64", True)
+
+
+def _build(name: str, namespace: Mapping[str, Any], engine: str) -> Model:
+    if is_pymc_model(namespace.get("model")) and not callable(namespace.get("log_prob")):
+        from mcmc_tui.targets.user.pymc_model import pymc_model
+
+        return pymc_model(name, namespace["model"], engine)
+
+    from mcmc_tui.targets.user.definition import read_definition
+    from mcmc_tui.targets.user.function_model import function_model
+
+    return function_model(read_definition(name, namespace), engine)
