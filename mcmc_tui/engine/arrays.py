@@ -11,6 +11,7 @@ from mcmc_tui.marginal import Floats
 # A NumPy record: named scalars that a kernel can change in place.
 Record = Any
 
+TEMPORARY_SIZE = 128
 _MARGIN = 72
 _CACHE_LINE = 64
 
@@ -31,6 +32,11 @@ def copied(values: Floats) -> Floats:
     array = zeros(*values.shape)
     array[...] = values
     return array
+
+
+def temporary() -> Floats:
+    """Room for a few numbers within one call. Compiled code keeps it on the stack."""
+    return np.empty(TEMPORARY_SIZE)
 
 
 @cache

@@ -13,6 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic, overload, register_jitable
 
 from mcmc_tui.engine import pointer
+from mcmc_tui.engine.arrays import TEMPORARY_SIZE, temporary
 from mcmc_tui.engine.cache import cache_folder
 from mcmc_tui.engine.jitable import unregistered
 from mcmc_tui.engine.pointer import RAISED, SUCCEEDED, ModelFunction
@@ -96,3 +97,18 @@ def _call_address(_typing: Any, function: Any, position: Any, out: Any, data: An
 @overload(pointer.call, jit_options={**_CORE, "forceinline": True}, strict=False)
 def _call(function: Any, position: Any, out: Any, data: Any) -> Any:
     return lambda function, position, out, data: _call_address(function, position, out, data)
+
+
+@intrinsic
+def _on_stack(_typing: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        numbers = cgutils.alloca_once(builder, ir.DoubleType(), TEMPORARY_SIZE)
+        numbers.align = 64
+        return numbers
+
+    return _FLOATS(), generate
+
+
+@overload(temporary, inline="always")  # the caller's stack, not its own
+def _temporary() -> Any:
+    return lambda: carray(_on_stack(), TEMPORARY_SIZE)

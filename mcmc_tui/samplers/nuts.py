@@ -121,7 +121,9 @@ def tree_transition(integrate: Integrator, name: str) -> Callable[[Walker, Tree,
         walker.density.outcome.acceptance_rate = acceptance / steps
         walker.density.outcome.tree_depth = depth
 
+    # Numba's cache knows a function by where it can be imported from.
     transition.__name__ = transition.__qualname__ = name
+    transition.__module__ = integrate.__module__
     return inlined(transition)
 
 

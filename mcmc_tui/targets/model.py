@@ -62,3 +62,7 @@ class Target:
     discrete: bool = False
     # For a user's model: a hash of its source. Empty for a built-in target.
     fingerprint: str = ""
+
+
+def dimension_setting(low: int) -> Setting:
+    return Setting("dim", int, 2, "Number of coordinates.", low=low, high=100_000)
