@@ -99,7 +99,9 @@ class Area:
         rows, columns = np.ogrid[: self.height, : self.width]
         turn = (columns // 2 + 7 * rows) % np.maximum(present.sum(axis=0), 1)
         won = present & (np.cumsum(present, axis=0) == turn + 1)
-        self._draw_patterns(np.bitwise_or.reduce(patterns), sum(cells * ink for cells, ink in zip(won, inks, strict=True)))
+        self._draw_patterns(
+            np.bitwise_or.reduce(patterns), sum(cells * ink for cells, ink in zip(won, inks, strict=True))
+        )
         if len(layers) > 1 and not self.canvas.look.palette.coloured:
             for cells, tag in zip(won, tags, strict=False):
                 at_columns, at_rows = np.nonzero(cells.T)

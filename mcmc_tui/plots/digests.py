@@ -1,6 +1,6 @@
 """Digests of growing chains. Each reads a row once, so a frame costs the same however long the run has become."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -9,52 +9,87 @@ from numpy.typing import NDArray
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.canvas import Ints
 
-_MOST_BLOCKS = 8192
+_MOST_BLOCKS = 4096
 _ROWS_AT_ONCE = 65_536  # bounds the memory that a first reading takes
 
 
-class Envelope:
-    """The least and greatest value in each block of a chain's rows. Blocks double in length as the chain grows."""
+class _Blocks:
+    """Two figures for each block of a chain's rows. Blocks double in length as the chain grows."""
+
+    _fold: np.ufunc  # joins the figures of neighbouring blocks
 
     def __init__(self) -> None:
-        self._values = self._lows = self._highs = np.zeros(0)
-        self._block = 1
+        self._values = np.zeros(0)
+        self._blocks = np.zeros((2, 0))
+        self._length = 1
+
+    def _figures(self, values: Floats) -> Floats:
+        """The two figures of each single row."""
+        raise NotImplementedError
 
     def follow(self, values: Floats) -> None:
         """Take in the chain as it is now, which starts with the rows seen before."""
         self._values = values
-        while len(values) > self._block * _MOST_BLOCKS:
-            self._lows, self._highs = _by_block(self._lows, self._highs, 2)
-            self._block *= 2
-        stride = max(_ROWS_AT_ONCE, self._block)
-        for start in range(len(self._lows) * self._block, len(values) - self._block + 1, stride):
-            fresh = np.ascontiguousarray(values[start : start + stride])
-            lows, highs = _by_block(fresh, fresh, self._block)
-            self._lows, self._highs = np.append(self._lows, lows), np.append(self._highs, highs)
+        while len(values) > self._length * _MOST_BLOCKS:
+            self._blocks = self._joined(self._blocks, 2)
+            self._length *= 2
+        stride = max(_ROWS_AT_ONCE, self._length)
+        for start in range(self._blocks.shape[1] * self._length, len(values) - self._length + 1, stride):
+            fresh = self._joined(self._figures(np.ascontiguousarray(values[start : start + stride])), self._length)
+            self._blocks = np.append(self._blocks, fresh, axis=1)
+
+    def _joined(self, figures: Floats, length: int) -> Floats:
+        """What is left over after the last whole block is dropped."""
+        whole = figures.shape[1] // length * length
+        return self._fold.reduceat(figures[:, :whole], np.arange(0, whole, length), axis=1)
+
+    def _folded(self, edges: Floats) -> Floats:
+        """The figures of the rows from each edge up to the next, to the nearest block. NaN where there are none."""
+        found = np.full((2, len(edges) - 1), np.nan)
+        length = self._length if edges[-1] - edges[-2] >= 4 * self._length else 1
+        starts = np.clip(np.ceil(edges / length), 0, -(-len(self._values) // length)).astype(np.intp)
+        if len(filled := np.flatnonzero(starts[1:] > starts[:-1])):
+            figures = self._stretch(starts[0], starts[-1], length)
+            found[:, filled] = self._fold.reduceat(figures, starts[filled] - starts[0], axis=1)
+        return found
+
+    def _stretch(self, start: int, stop: int, length: int) -> Floats:
+        if length == 1:
+            return self._figures(self._values[start:stop])
+        rest = self._figures(self._values[self._blocks.shape[1] * length :])
+        return np.append(self._blocks, self._joined(rest, rest.shape[1] or 1), axis=1)[:, start:stop]
+
+
+class Envelope(_Blocks):
+    """The extremes of a chain."""
+
+    _fold = np.fmin
+
+    def _figures(self, values: Floats) -> Floats:
+        return np.array([values, -values])
 
     def between(self, edges: Floats) -> tuple[Floats, Floats]:
         """The least and greatest value of the line through the rows, from each edge to the next. NaN past its ends."""
-        values = self._values
-        lows, highs = np.full((2, len(edges) - 1), np.nan)
-        if not len(values):
-            return lows, highs
-        block = self._block if edges[1] - edges[0] >= 4 * self._block else 1
-        starts = np.clip(np.ceil(edges / block), 0, -(-len(values) // block)).astype(np.intp)
-        filled = np.flatnonzero(starts[1:] > starts[:-1])
-        for found, blocks, pick in ((lows, self._lows, np.fmin), (highs, self._highs, np.fmax)):
-            rest = values[len(blocks) * block :]
-            series = values if block == 1 else np.append(blocks, pick.reduce(rest, initial=np.nan))
-            if len(filled):
-                found[filled] = pick.reduceat(series[: starts[-1]], starts[filled])
-        crossing = _line_at(values, edges)
-        return np.fmin(lows, np.fmin(crossing[:-1], crossing[1:])), np.fmax(highs, np.fmax(crossing[:-1], crossing[1:]))
+        found = self._folded(edges)
+        if len(self._values):
+            crossings = self._figures(_line_at(self._values, edges))
+            found = np.fmin(found, np.fmin(crossings[:, :-1], crossings[:, 1:]))
+        return found[0], -found[1]
 
 
-def _by_block(lows: Floats, highs: Floats, block: int) -> tuple[Floats, Floats]:
-    """Extremes of whole blocks; what is left over is dropped."""
-    whole = len(lows) // block * block
-    starts = np.arange(0, whole, block)
-    return np.fmin.reduceat(lows[:whole], starts), np.fmax.reduceat(highs[:whole], starts)
+class Means(_Blocks):
+    """The local level of a chain."""
+
+    _fold = np.add
+
+    def _figures(self, values: Floats) -> Floats:
+        known = np.isfinite(values)
+        return np.array([np.where(known, values, 0.0), known])
+
+    def between(self, edges: Floats) -> Floats:
+        """The mean of the finite values from each edge to the next. NaN where there are none."""
+        total, count = self._folded(edges)
+        return np.divide(total, count, out=np.full(len(count), np.nan), where=count > 0)
 
 
 def _line_at(values: Floats, positions: Floats) -> Floats:
@@ -92,7 +127,7 @@ class Tally:
 
     def over(
         self, question: Hashable, rows: dict[int, range], count: Callable[[int, slice], NDArray[Any]]
-    ) -> Sequence[NDArray[Any]]:
+    ) -> list[NDArray[Any]]:
         """Sums of `count(chain, rows)`. Rows already counted for the same `question` are not counted again."""
         if question != self._question:
             self._question, self._sums = question, {}

@@ -21,12 +21,28 @@ class KeptRun:
     analysis: "Analysis | None" = None
 
 
+@dataclass(frozen=True)
+class Controls:
+    """What the keys of one view have set. Each view puts its own into the Scene that its panes get."""
+
+    window: tuple[int, int] | None = None  # the rows that traces are zoomed to, from and up to
+    cursor: tuple[int, int] | None = None  # the chain and row of a divergence
+    overlaid: bool = False  # chains share one plot, in place of a lane each
+    by_chain: bool = False  # scatters have a colour for each chain
+    failures: bool = False  # divergences are marked where the integrator failed
+    side_by_side: bool = False  # compared runs have a plot each
+    runs: tuple[int, ...] = ()  # those compared, as indices into Scene.runs
+    run_cursor: int = 0
+    order: int = 0  # which of the Summary's orders
+    reverse: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     trace: Trace = field(default_factory=lambda: Trace([]))  # a snapshot
     analysis: "Analysis | None" = None  # of this run, though perhaps of fewer draws
     parameter: str = ""
-    partner: str = ""  # the other axis of a pair
+    partner: str = ""  # the x of a pair, whose y is `parameter`
     search: str = ""  # narrows lists of parameters: see `matching`
     log_scale: bool = False
     hidden: frozenset[int] = frozenset()  # chains, counted from 0
@@ -36,11 +52,17 @@ class Scene:
     kept: tuple[KeptRun, ...] = ()  # oldest first
     sweep: "Sweep | None" = None
     spec: "RunSpec | None" = None
+    controls: Controls = Controls()
 
     @property
     def chains(self) -> list[int]:
         """The chains that are not hidden."""
         return [index for index in range(len(self.trace.chains)) if index not in self.hidden]
+
+    @property
+    def runs(self) -> list[KeptRun]:
+        """The kept runs and then this one."""
+        return [*self.kept, KeptRun(self.label, self.trace, self.analysis)]
 
 
 def matching(names: list[str], search: str) -> list[int]:

@@ -1,17 +1,22 @@
 """View: the panes of one tab. Where they do not all fit, they fold into pages."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from dataclasses import replace
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.css.scalar import Scalar, Unit
 from textual.widget import Widget
 from textual.widgets import Static
 
 from mcmc_tui.ui.panes.pane import Pane
-from mcmc_tui.ui.scene import Scene
+from mcmc_tui.ui.scene import Controls, Scene
+
+Rows = list[list[Pane]]
+_COLUMNS = 12  # of the grid, which so holds rows of one to four panes
 
 
 class PageTabs(Static):
@@ -39,41 +44,60 @@ class PageTabs(Static):
 
 
 class View(Widget):
-    """Subclasses give `pages`, and lay all their panes out on a grid in their CSS."""
+    """Subclasses make their panes in `make_panes`, and say in `pages` how they lie."""
 
     DEFAULT_CSS = """
     View {
         width: 1fr;
         height: 1fr;
         layout: grid;
-        &.-folded { layout: vertical; }
+        grid-size: 12;
         &.-folded > PageTabs { display: block; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "next_pane", "Go to the next pane", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "next_pane", "Go to the next pane or page", show=False)]
     slug: ClassVar[str]  # as in `--view`
     label: ClassVar[str]
-    UNFOLDED_FROM: ClassVar[tuple[int, int]] = (76, 26)
+    hint: ClassVar[list[tuple[str, str]]] = []  # the keys most worth knowing, each with a word
+    UNFOLDED_FROM: ClassVar[tuple[int, int]] = (76, 30)
 
     def __init__(self) -> None:
         super().__init__(id=self.slug)
         self.scene = Scene()
-        self._pages = self.pages()
-        self.panes = [pane for panes in self._pages.values() for pane in panes]
+        self.panes = self.make_panes()
         self.current_pane = self.panes[0]  # the one last in focus: the one to maximise or to explain
+        self._arrangement: object = None
 
-    def pages(self) -> dict[str, list[Pane]]:
-        """New panes, in the order of the grid, grouped under the names of the pages that they fold into."""
+    def make_panes(self) -> list[Pane]:
+        """New panes, in reading order."""
         raise NotImplementedError
+
+    def pages(self) -> dict[str, Rows]:
+        """Rows of panes, in reading order, under the names of the pages that they fold into."""
+        raise NotImplementedError
+
+    def rows(self) -> Rows:
+        """The rows when nothing is folded."""
+        return [row for page in self.pages().values() for row in page]
 
     def compose(self) -> ComposeResult:
         yield from self.panes
         yield PageTabs()
 
     def show(self, scene: Scene) -> None:
-        self.scene = scene
+        self.scene = replace(scene, controls=self.controls_for(scene))
+        self._arrange_pages()
         for pane in self.panes:
-            pane.show(scene)
+            pane.show(self.scene)
+
+    def controls_for(self, scene: Scene) -> Controls:
+        """The controls to go on with when `scene` takes over from `self.scene`."""
+        return self.scene.controls
+
+    def adjust(self, **changes: Any) -> None:
+        """Change this view's controls."""
+        self.scene = replace(self.scene, controls=replace(self.scene.controls, **changes))
+        self.show(self.scene)
 
     async def settled(self) -> None:
         """Return once every pane in sight shows the latest Scene."""
@@ -86,22 +110,19 @@ class View(Widget):
         for view in cls.__mro__[: cls.__mro__.index(View) + 1]:
             yield from Binding.make_bindings(vars(view).get("BINDINGS", []))
 
-    async def press(self, key: str) -> bool:
-        """Act on a key pressed while the focus is elsewhere. False if it is not one of this view's."""
-        for binding in self.keys():
-            if binding.key == key:
-                return await self.app.run_action(binding.action, self)
-        return False
+    def action_toggle_control(self, name: str) -> None:
+        self.adjust(**{name: not getattr(self.scene.controls, name)})
 
     def action_next_pane(self) -> None:
         if self.has_class("-folded") and not self.screen.maximized:
-            names = list(self._pages)
+            names = list(self.pages())
             self.turn_to(names[(names.index(self._page) + 1) % len(names)])
         else:
-            self.reveal(self.panes[(self.panes.index(self.current_pane) + 1) % len(self.panes)])
+            panes = [pane for row in self.rows() for pane in row]
+            self.reveal(panes[(panes.index(self.current_pane) + 1) % len(panes)])
 
     def turn_to(self, page: str) -> None:
-        self.reveal(self._pages[page][0])
+        self.reveal(self.pages()[page][0][0])
 
     def reveal(self, pane: Pane) -> None:
         """Bring a pane into sight, and into focus."""
@@ -120,12 +141,23 @@ class View(Widget):
 
     @property
     def _page(self) -> str:
-        return next(name for name, panes in self._pages.items() if self.current_pane in panes)
+        return next(name for name, rows in self.pages().items() if any(self.current_pane in row for row in rows))
 
     def _arrange_pages(self) -> None:
-        width, height = self.UNFOLDED_FROM
-        folded = len(self._pages) > 1 and (self.size.width < width or self.size.height < height)
+        pages, (width, height) = self.pages(), self.UNFOLDED_FROM
+        if not any(self.current_pane in row for row in self.rows()):
+            self.current_pane = self.rows()[0][0]
+        if not self.is_mounted or not self.size:
+            return
+        folded = len(pages) > 1 and (self.size.width < width or self.size.height < height)
+        rows = pages[self._page] if folded else self.rows()
+        heights = [row[0].wanted_height(self.scene) if len(rows) > 1 else None for row in rows]
+        if (arrangement := (folded, list(pages), rows, heights)) == self._arrangement:
+            return
+        self._arrangement = arrangement
         self.set_class(folded, "-folded")
+        self.styles.grid_rows = [Scalar.parse(str(height or "1fr"), Unit.HEIGHT) for height in heights]
+        spans = {pane: _COLUMNS // len(row) for row in rows for pane in row}
         for pane in self.panes:
-            pane.display = not folded or pane in self._pages[self._page]
-        self.query_one(PageTabs).show(list(self._pages), self._page)
+            pane.display, pane.styles.column_span = pane in spans, spans.get(pane, 1)
+        self.query_one(PageTabs).show(list(pages), self._page)

@@ -1,0 +1,111 @@
+"""One parameter against another, with divergences on top."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_tui.marginal import Floats
+from mcmc_tui.plots.area import DIVERGENCE, Area
+from mcmc_tui.plots.axes import chain_legend, framed
+from mcmc_tui.plots.canvas import Canvas, Ints, Phrase
+from mcmc_tui.plots.digests import Tally
+from mcmc_tui.plots.look import Ink
+from mcmc_tui.plots.scatters import count_points, draw_cloud, draw_clouds, draw_divergences
+from mcmc_tui.ui.panes.pane import Pane
+from mcmc_tui.ui.panes.reading import Quantity, parameter
+from mcmc_tui.ui.panes.traces import cursor_remark
+from mcmc_tui.ui.scene import Scene
+
+
+def has_partner(scene: Scene) -> bool:
+    return scene.partner in scene.trace.columns and scene.partner != scene.parameter
+
+
+def pair(scene: Scene) -> tuple[Quantity, Quantity]:
+    """x and y. A parameter with no partner is set against its own value one draw before."""
+    y = parameter(scene)
+    if has_partner(scene):
+        return parameter(scene, scene.partner), y
+    rows = {index: range(part.start, max(part.start, part.stop - 1)) for index, part in y.rows.items()}
+    return replace(y, rows=rows), replace(y, chains=[chain[1:] for chain in y.chains], rows=rows)
+
+
+def pair_title(scene: Scene) -> str:
+    return f"{scene.parameter} against {scene.partner if has_partner(scene) else 'the draw before'}"
+
+
+def shows_failures(scene: Scene) -> bool:
+    return scene.controls.failures and any(chain.failures for chain in scene.trace.chains)
+
+
+def divergent_values(scene: Scene, name: str, divergent: dict[int, Ints]) -> Floats:
+    """A parameter at each flagged draw or, if the user asks and the run has them, where the integrator failed."""
+    column, chains = scene.trace.columns[name], scene.trace.chains
+    if not shows_failures(scene):
+        return np.concatenate([np.zeros(0), *(chains[index].values[rows, column] for index, rows in divergent.items())])
+    points = [chains[index].failures.get(row) for index, rows in divergent.items() for row in rows.tolist()]
+    return np.array([np.nan if point is None else point[column] for point in points])
+
+
+def divergence_legend(scene: Scene, divergent: dict[int, Ints]) -> list[Phrase]:
+    if not any(map(len, divergent.values())):
+        return []
+    if shows_failures(scene):
+        return [("× where the integrator failed", Ink.DIVERGENT)]
+    missing = [("this run has no failure points", Ink.LABEL)] if scene.controls.failures else []
+    return [("× divergent draw", Ink.DIVERGENT), *missing]
+
+
+def _divergent_points(scene: Scene, divergent: dict[int, Ints]) -> tuple[Floats, Floats]:
+    y = divergent_values(scene, scene.parameter, divergent)
+    if has_partner(scene):
+        return divergent_values(scene, scene.partner, divergent), y
+    return parameter(scene).at({index: np.maximum(rows - 1, 0) for index, rows in divergent.items()}), y
+
+
+class ScatterPane(Pane):
+    label = "Pair"
+    help = (
+        "The chosen parameter, upward, against its partner. The stronger the colour, the more draws. A thin diagonal "
+        "cloud is a correlation that slows samplers, and a cloud that narrows is a funnel. Crosses are divergences: "
+        "gathered in one place, they mark a region that the sampler cannot enter, so estimates are biased; scattered "
+        "like the other draws, they are likely false alarms that a higher target_accept removes. With no partner, each "
+        "draw is set against the one before: the closer to the diagonal, the slower the chain."
+    )
+    follows = (*Pane.follows, "partner", "controls")
+    is_live = True
+
+    def heading(self, scene: Scene) -> str:
+        return pair_title(scene) if scene.parameter else self.label
+
+    def paint(self, scene: Scene, width: int, height: int) -> Canvas:
+        canvas, (x, y) = Canvas(width, height, scene.look), pair(scene)
+        divergent = self.memo.divergent(scene)
+        at_x, at_y = _divergent_points(scene, divergent)
+        area = framed(
+            canvas,
+            self.memo.steady("x", x.name, lambda earlier: x.limits(earlier, at_x)),
+            self.memo.steady("y", y.name, lambda earlier: y.limits(earlier, at_y)),
+        )
+        canvas.caption += cursor_remark(scene) or divergence_legend(scene, divergent)
+        self._draw_draws(scene, area, x, y)
+        draw_divergences(area, count_points(area, at_x, at_y))
+        if scene.controls.cursor:
+            chain, row = scene.controls.cursor
+            at_x, at_y = _divergent_points(scene, {chain: np.array([row])})
+            columns, rows = area.columns(at_x).clip(0, area.width - 1), area.rows(at_y).clip(0, area.height - 1)
+            area.stamp(columns, rows, DIVERGENCE, Ink.CURSOR)
+        canvas.caption += (x if x.log and not y.log else y).remarks()
+        return canvas
+
+    def _draw_draws(self, scene: Scene, area: Area, x: Quantity, y: Quantity) -> None:
+        counts = self.memo.keep("counts", None, Tally).over(
+            (x.name, y.name, area.x, area.y, area.shape),
+            y.rows,
+            lambda index, rows: count_points(area, x.chains[index][rows], y.chains[index][rows]),
+        )
+        if scene.controls.by_chain:
+            draw_clouds(area, counts, scene.chains)
+            area.canvas.caption += chain_legend(scene.chains)
+        else:
+            draw_cloud(area, sum(counts[1:], counts[0]), Ink.WARMUP if y.in_warmup else None)
