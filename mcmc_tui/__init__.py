@@ -1,1 +1,47 @@
-"""Explore Markov chain Monte Carlo in the terminal."""
+"""Explore Markov chain Monte Carlo in the terminal.
+
+Each name is imported when it is first used, so that importing the package costs nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import os
+    from collections.abc import Mapping, Sequence
+
+    from numpy.typing import ArrayLike
+
+    from mcmc_tui.api import Fit, load, sample
+    from mcmc_tui.errors import InputError, ModelError
+    from mcmc_tui.targets.user.constraints import Interval, Ordered, Positive, Real, Simplex
+
+__all__ = [
+    "Fit",
+    "InputError",
+    "Interval",
+    "ModelError",
+    "Ordered",
+    "Positive",
+    "Real",
+    "Simplex",
+    "explore",
+    "load",
+    "sample",
+]
+
+_HOMES = {
+    **dict.fromkeys(("Fit", "load", "sample"), "mcmc_tui.api"),
+    **dict.fromkeys(("InputError", "ModelError"), "mcmc_tui.errors"),
+    **dict.fromkeys(("Interval", "Ordered", "Positive", "Real", "Simplex"), "mcmc_tui.targets.user.constraints"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -13,7 +13,8 @@ import cloudpickle
 from mcmc_tui.errors import InputError, ModelError
 from mcmc_tui.targets.model import Model, Target
 from mcmc_tui.targets.user.faults import describe
-from mcmc_tui.targets.user.reach import is_users_function, is_users_module, reachable
+from mcmc_tui.targets.user.loading import run_script
+from mcmc_tui.targets.user.reach import freeze
 from mcmc_tui.targets.user.script import Script
 
 _TEACHES = "Your own model."
@@ -27,7 +28,7 @@ def file_target(path: str | os.PathLike[str]) -> Target:
 
 def source_files(path: str | os.PathLike[str]) -> list[Path]:
     """The model file and the modules beside it that it imports: those whose edits change the model."""
-    return [script.path for script in Script.read(Path(path)).with_imports()]
+    return list(Script.read(Path(path)).sources)
 
 
 def function_target(log_prob: Any, **definitions: Any) -> Target:
@@ -36,7 +37,12 @@ def function_target(log_prob: Any, **definitions: Any) -> Target:
         name, namespace = getattr(log_prob, "__name__", "log_prob"), {"log_prob": log_prob, **definitions}
     else:
         name, namespace = "PyMC model", {"model": log_prob, **definitions}
-    frozen = _freeze(namespace)
+    try:
+        frozen = freeze(namespace)
+    except Exception as error:
+        raise InputError(
+            f"The model cannot be sent to a worker process: {error}. Put it in a model file, and pass the path."
+        ) from error
     build = functools.partial(_build_frozen, name, frozen)
     return Target(name, _TEACHES, build, fingerprint=hashlib.sha256(frozen).hexdigest())
 
@@ -45,28 +51,9 @@ def is_pymc_model(value: object) -> bool:
     return "pymc" in sys.modules and isinstance(value, sys.modules["pymc"].Model)
 
 
-def _freeze(namespace: dict[str, Any]) -> bytes:
-    """The functions with their data as they are now. A worker that imported the user's modules would miss changes."""
-    modules = [sys.modules.get(v.__module__) if is_users_function(v) else v for v in reachable(namespace)]
-    by_value = {module.__name__: module for module in modules if is_users_module(module)}
-    for name in cloudpickle.list_registry_pickle_by_value() | (by_value.keys() - sys.modules.keys()):
-        by_value.pop(name, None)
-    for module in by_value.values():
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(namespace))
-    except Exception as error:
-        raise InputError(
-            f"The model cannot be sent to a worker process: {error}. Put it in a model file, and pass the path."
-        ) from error
-    finally:
-        for module in by_value.values():
-            cloudpickle.unregister_pickle_by_value(module)
-
-
 def _build_file(script: Script, settings: Mapping[str, Any], engine: str) -> Model:
     _use_float64_in_jax()
-    return _build(script.path.name, script.run(), engine)
+    return _build(script.path.name, run_script(script), engine)
 
 
 def _build_frozen(name: str, frozen: bytes, settings: Mapping[str, Any], engine: str) -> Model:
@@ -91,7 +78,6 @@ def _build(name: str, namespace: Mapping[str, Any], engine: str) -> Model:
 
         return pymc_model(name, namespace["model"], engine)
 
-    from mcmc_tui.targets.user.definition import read_definition
     from mcmc_tui.targets.user.function_model import function_model
 
-    return function_model(read_definition(name, namespace), engine)
+    return function_model(name, namespace, engine)

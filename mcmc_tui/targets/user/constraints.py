@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mcmc_tui.targets.user.transforms import BOUNDED, ORDERED, SIMPLEX
+
 Shape = int | Sequence[int]
-BOUNDED, ORDERED, SIMPLEX = range(3)
 
 
 class Piece(NamedTuple):
@@ -19,6 +20,10 @@ class Piece(NamedTuple):
     size: int
     low: float = -math.inf
     high: float = math.inf
+
+    @property
+    def dimension(self) -> int:
+        return self.size - (self.kind == SIMPLEX)
 
 
 class Constraint:

@@ -11,8 +11,6 @@ from typing import Any
 import numpy as np
 
 from mcmc_tui.errors import InputError, ModelError, missing_extra
-from mcmc_tui.marginal import Floats
-from mcmc_tui.targets.model import DensityFunction
 from mcmc_tui.targets.user.reach import is_users
 from mcmc_tui.text import printable
 
@@ -76,7 +74,7 @@ def _shown(value: Any) -> str:
 
 def scalar(value: Any) -> float:
     """What `log_prob` returned, as a float."""
-    if isinstance(value, float) or (isinstance(value, numbers.Real) and not isinstance(value, bool)):
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
         return float(value)
     if value is None:
         found = "None. Is a return statement missing?"
@@ -91,31 +89,3 @@ def scalar(value: Any) -> float:
     else:
         return float(array.item())
     raise ModelError(f"log_prob must return a scalar, one real number, but it returned {found}")
-
-
-class Witness:
-    """Turns what a density raises into a message with the line and the values, and keeps the last."""
-
-    def __init__(self, place: str, values_at: Callable[[Floats], Mapping[str, Any]]) -> None:
-        self._place = place
-        self.values_at = values_at
-        self._last: ModelError | None = None
-
-    def watching(self, density: DensityFunction) -> DensityFunction:
-        def watched(position: Floats, gradient: Floats, data: Floats) -> float:
-            try:
-                return density(position, gradient, data)
-            except OverflowError:  # math.exp, far out on a divergent path: no fault of the model's
-                return np.nan
-            except (Exception, SystemExit) as error:
-                self._last = self.fault(error, position)
-                raise self._last from error
-
-        return watched
-
-    def fault(self, error: BaseException, position: Floats, place: str = "") -> ModelError:
-        return ModelError(f"{describe(error, place or self._place)}\nat {listed(self.values_at(position))}")
-
-    def explain(self, error: Exception, position: Floats) -> str:
-        """For `Model.explain`. A function that keeps state may not raise twice, so the first account is the one."""
-        return str(self._last or self.fault(error, position))

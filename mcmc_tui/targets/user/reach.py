@@ -2,11 +2,14 @@
 
 import contextlib
 import functools
+import sys
 import sysconfig
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+import cloudpickle
 
 GENERATED = "<mcmc-tui>"  # the file name of code that we write
 _NOT_USERS = (Path(sysconfig.get_path("stdlib")), Path(__file__).parents[2])
@@ -27,8 +30,36 @@ def is_users_function(value: object) -> bool:
     return isinstance(value, types.FunctionType) and is_users(value.__code__.co_filename)
 
 
+def is_readable(function: types.FunctionType) -> bool:
+    """Whether it is the user's, or was written around one of theirs."""
+    return is_users_function(function) or function.__code__.co_filename == GENERATED
+
+
 def is_users_module(value: object) -> bool:
     return isinstance(value, types.ModuleType) and is_users(vars(value).get("__file__") or GENERATED)
+
+
+def generated(source: str, names: dict[str, Any]) -> Callable[..., Any]:
+    """The function `call` that `source` defines, with `names` as its globals."""
+    namespace = {"__name__": "generated", **names}
+    exec(compile(source, GENERATED, "exec"), namespace)
+    function: Callable[..., Any] = namespace["call"]
+    return function
+
+
+def freeze(root: object) -> bytes:
+    """A pickle with the user's functions and data as they are now. A mere reference to a module would miss changes."""
+    modules = [sys.modules.get(v.__module__) if is_users_function(v) else v for v in reachable(root)]
+    by_value = {module.__name__: module for module in modules if is_users_module(module)}
+    for name in cloudpickle.list_registry_pickle_by_value() | (by_value.keys() - sys.modules.keys()):
+        by_value.pop(name, None)
+    for module in by_value.values():
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(root))
+    finally:
+        for module in by_value.values():
+            cloudpickle.unregister_pickle_by_value(module)
 
 
 def nested_code(code: types.CodeType) -> Iterator[types.CodeType]:
@@ -55,7 +86,7 @@ def reachable(root: object) -> list[Any]:
 
 
 def _referred_to(value: Any) -> Iterator[Any]:
-    if is_users_function(value):
+    if isinstance(value, types.FunctionType) and is_readable(value):
         names = mentioned_names(value)
         for code in nested_code(value.__code__):
             yield from code.co_consts

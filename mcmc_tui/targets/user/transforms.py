@@ -1,75 +1,69 @@
 """Maps between the sampler's unconstrained position and the flat vector of constrained values.
 
 A bound is a logarithm or a logit, an ordered vector is its first element and the logarithms of its
-gaps, and a simplex breaks a stick. `blocks` holds a BLOCK for each Piece.
+gaps, and a simplex breaks a stick. `pieces` holds the four numbers of each Piece, one after another.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from mcmc_tui.engine import jitable
+from mcmc_tui.engine import inlined, jitable
 from mcmc_tui.marginal import Floats
-from mcmc_tui.targets.user.constraints import BOUNDED, ORDERED
 
-# `free` and `value` are the block's offsets in the position and in the values.
-BLOCK = np.dtype([("free", "i8"), ("value", "i8"), ("kind", "i8"), ("size", "i8"), ("low", "f8"), ("high", "f8")])
-Blocks = NDArray[Any]
+BOUNDED, ORDERED, SIMPLEX = range(3)
 
 
-@jitable
-def constrain(position: Floats, values: Floats, blocks: Blocks) -> float:
+@inlined
+def constrain(position: Floats, values: Floats, pieces: Floats) -> float:
     """Fill `values` and return the log Jacobian, which is -inf if rounding puts a value on its boundary."""
-    log_jacobian = 0.0
-    for block in blocks:
-        free, out = position[block["free"] :], values[block["value"] : block["value"] + block["size"]]
-        if block["kind"] == BOUNDED:
-            log_jacobian += _constrain_bounded(free, out, block["low"], block["high"])
-        elif block["kind"] == ORDERED:
+    log_jacobian, taken, filled = 0.0, 0, 0
+    for at in range(0, len(pieces), 4):
+        kind, size = pieces[at], int(pieces[at + 1])
+        free, out = position[taken:], values[filled : filled + size]
+        if kind == BOUNDED:
+            log_jacobian += _constrain_bounded(free, out, pieces[at + 2], pieces[at + 3])
+        elif kind == ORDERED:
             log_jacobian += _constrain_ordered(free, out)
         else:
             log_jacobian += _constrain_simplex(free, out)
+        taken, filled = taken + size - int(kind == SIMPLEX), filled + size
     return log_jacobian
 
 
-@jitable
-def constrain_rows(positions: Floats, values: Floats, blocks: Blocks) -> None:
+def constrain_rows(positions: Floats, values: Floats, pieces: Floats) -> int:
+    """Fill a row of `values` for each position, and count those that fell on a boundary."""
+    outside = 0
     for row in range(len(positions)):
-        constrain(positions[row], values[row], blocks)
+        outside += int(not constrain(positions[row], values[row], pieces) > -np.inf)
+    return outside
 
 
 @jitable
-def pull_back(position: Floats, slopes: Floats, gradient: Floats, blocks: Blocks) -> None:
+def pull_back(position: Floats, slopes: Floats, gradient: Floats, pieces: Floats) -> None:
     """The chain rule: from `slopes` with respect to the values, fill the gradient of log density plus Jacobian."""
-    for block in blocks:
-        free, out = position[block["free"] :], gradient[block["free"] :]
-        given = slopes[block["value"] : block["value"] + block["size"]]
-        if block["kind"] == BOUNDED:
-            _pull_back_bounded(free, given, out, block["low"], block["high"])
-        elif block["kind"] == ORDERED:
+    taken, filled = 0, 0
+    for at in range(0, len(pieces), 4):
+        kind, size = pieces[at], int(pieces[at + 1])
+        free, given, out = position[taken:], slopes[filled : filled + size], gradient[taken:]
+        if kind == BOUNDED:
+            _pull_back_bounded(free, given, out, pieces[at + 2], pieces[at + 3])
+        elif kind == ORDERED:
             _pull_back_ordered(free, given, out)
         else:
             _pull_back_simplex(free, given, out)
+        taken, filled = taken + size - int(kind == SIMPLEX), filled + size
 
 
-def unconstrain(values: Floats, blocks: Blocks) -> Floats:
-    """Positions for rows of values. A value that breaks its constraint gives NaN or an infinity."""
-    with np.errstate(all="ignore"):
-        return np.hstack([_unconstrain_block(values[:, b["value"] : b["value"] + b["size"]], b) for b in blocks])
-
-
-def _unconstrain_block(values: Floats, block: np.void) -> Floats:
-    if block["kind"] == BOUNDED:
-        low, high = block["low"], block["high"]
+def unconstrain(values: Floats, kind: int, low: float, high: float) -> Floats:
+    """The position for the values of one Piece. A value that breaks its constraint gives NaN or an infinity."""
+    if kind == BOUNDED:
         if low == -np.inf:
             return values if high == np.inf else -np.log(high - values)
         return np.log(values - low) - (0.0 if high == np.inf else np.log(high - values))
-    if block["kind"] == ORDERED:
-        return np.hstack([values[:, :1], np.log(np.diff(values))])
-    mean_of_rest = np.cumsum(values[:, :0:-1], axis=1) / np.arange(1, block["size"])
-    free = np.log(values[:, :-1]) - np.log(mean_of_rest[:, ::-1])
-    return np.where(np.isclose(values.sum(axis=1, keepdims=True), 1.0) & (values[:, 1:] > 0), free, np.nan)
+    if kind == ORDERED:
+        return np.append(values[0], np.log(np.diff(values)))
+    mean_of_rest = np.cumsum(values[:0:-1]) / np.arange(1, len(values))
+    free = np.log(values[:-1]) - np.log(mean_of_rest[::-1])
+    return np.where(np.isclose(values.sum(), 1.0) & (values[1:] > 0), free, np.nan)
 
 
 @jitable
@@ -80,7 +74,7 @@ def _shares(logit: float) -> tuple[float, float]:
     return (smaller, larger) if logit < 0 else (larger, smaller)
 
 
-@jitable
+@inlined
 def _constrain_bounded(free: Floats, values: Floats, low: float, high: float) -> float:
     log_jacobian = 0.0
     for i in range(len(values)):

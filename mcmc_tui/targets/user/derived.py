@@ -1,0 +1,59 @@
+"""Quantities that a model's `derived` function computes from each draw."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mcmc_tui.errors import ModelError
+from mcmc_tui.marginal import Floats
+from mcmc_tui.targets.user.definition import Call
+from mcmc_tui.targets.user.interpreted import Interpreted
+from mcmc_tui.trace import element_names
+
+
+class Derived:
+    def __init__(self, model: Interpreted, call: Call, example: Floats) -> None:
+        """`example` is a vector of values, at which the names and shapes are learnt."""
+        self._model, self._call = model, call
+        self._columns: dict[str, tuple[tuple[int, ...], slice]] = {}
+        self.names: list[str] = []
+        try:
+            self._learn(call.run(example.copy()))
+        except (Exception, SystemExit) as error:
+            raise model.blame(error, call, example) from error
+
+    def __call__(self, values: Floats) -> Floats:
+        """Row x derived name, from row x value."""
+        table = np.full((len(values), len(self.names)), np.nan)
+        for row, copy, out in zip(values, values.copy(), table, strict=True):
+            try:
+                self._spread(self._call.run(copy), out)
+            except (Exception, SystemExit) as error:
+                # The point where a divergence ended may lie outside the support.
+                if math.isfinite(self._model.log_prob(row)):
+                    self._model.judge(error, self._call, row)
+        return table
+
+    def _learn(self, given: Any) -> None:
+        if not isinstance(given, Mapping):
+            raise ModelError(f"derived must return a dict, not a {type(given).__name__}.")
+        taken = {name.partition("[")[0] for name in self._model.definition.names}
+        for name, value in given.items():
+            array = np.asarray(value)
+            if not isinstance(name, str) or not name or name in taken:
+                raise ModelError(f"derived cannot return {name!r}: each quantity needs a name that no parameter has.")
+            if array.dtype.kind not in "fiub":
+                raise ModelError(f"derived must return real numbers, but {name!r} is a {type(value).__name__}.")
+            self._columns[name] = array.shape, slice(len(self.names), len(self.names) + array.size)
+            self.names += element_names(name, array.shape)
+
+    def _spread(self, given: Any, out: Floats) -> None:
+        if given.keys() != self._columns.keys():
+            raise ModelError(f"derived must always return the same names: {', '.join(self._columns)}.")
+        for name, (shape, columns) in self._columns.items():
+            array = np.asarray(given[name])
+            if array.shape != shape:
+                raise ModelError(f"derived changed the shape of {name!r} from {shape} to {array.shape}.")
+            out[columns] = array.ravel()
