@@ -1,6 +1,7 @@
 """Ranks, normal scores and quantiles, a row at a time. Tied values share their mean rank."""
 
 import functools
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,10 +47,16 @@ def _scores(ordered: Floats, order: Indices) -> Floats:
 @functools.lru_cache(maxsize=1)
 def _score_table(size: int) -> Floats:
     """Blom's score for each rank and half rank."""
-    from scipy.special import ndtri
-
-    lower = ndtri((np.arange(size) / 2 + 5 / 8) / (size + 1 / 4))
+    depths = np.sqrt(-np.log((np.arange(size) / 2 + 5 / 8) / (size + 1 / 4)))
+    lower = np.interp(depths, *_normal_quantiles())
     return np.concatenate([lower, -lower[-2::-1]])
+
+
+@functools.cache
+def _normal_quantiles() -> tuple[Floats, Floats]:
+    """Against sqrt(-log p) they lie so nearly on a line that interpolation is good to 1e-8, without SciPy's import."""
+    depths = np.sqrt(np.log(2)) + np.linspace(0, 2.1, 12_000) ** 2
+    return depths, np.array(list(map(NormalDist().inv_cdf, np.exp(-(depths**2)).tolist())))
 
 
 def _doubled_ranks(ordered: Floats) -> Indices:

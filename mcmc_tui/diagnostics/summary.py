@@ -17,7 +17,7 @@ ESS_A_CHAIN = 100
 # Why a parameter has no diagnostics.
 TOO_FEW = "too few draws"
 CONSTANT = "constant"
-NOT_FINITE = "NaN or inf among the draws"
+NOT_FINITE = "NaN or inf"
 
 
 class Summary:
