@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_tui.diagnostics.case import Case
-from mcmc_tui.diagnostics.checks import CHECKS, READING_ORDER
+from mcmc_tui.diagnostics.checks import CHECKS
 from mcmc_tui.diagnostics.finding import Finding
 from mcmc_tui.diagnostics.summary import Summary, summarise
 from mcmc_tui.trace import Trace
@@ -32,9 +32,9 @@ def diagnose(trace: Trace, summary: Summary | None = None, *, growing: bool | No
     A `growing` run is excused what more draws will mend. By default, any run that is not complete is.
     """
     trace = trace.snapshot()
-    case = Case(trace, summary or summarise(trace), not trace.info.complete if growing is None else growing, [])
+    case = Case(trace, summary or summarise(trace), not trace.info.complete if growing is None else growing)
     with np.errstate(all="ignore"):  # what is undefined is NaN, which passes no test
         for check in CHECKS:
             if finding := check(case):
                 case.findings.append(finding)
-    return sorted(case.findings, key=lambda finding: (not finding.is_problem, READING_ORDER.index(finding.code)))
+    return sorted(case.findings, key=lambda finding: not finding.is_problem)

@@ -43,3 +43,10 @@ def column_blocks(columns: int, rows: int) -> Iterator[slice]:
 def unit_of(magnitude: Floats) -> Floats:
     """A power of two near `magnitude`. Dividing by it is exact, and keeps fourth powers in range."""
     return np.ldexp(1.0, np.clip(np.frexp(magnitude)[1], -1000, 1000))
+
+
+def correlations(rows: Floats, other: Floats) -> Floats:
+    """Of each row with `other`, for values near unit scale. 0 where either is constant."""
+    rows, other = rows - rows.mean(axis=1, keepdims=True), other - other.mean()
+    lengths = np.sqrt(np.vecdot(rows, rows) * (other @ other))
+    return np.divide(rows @ other, lengths, out=np.zeros(len(rows)), where=lengths > 0)

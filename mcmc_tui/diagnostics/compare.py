@@ -29,9 +29,13 @@ class Score:
     exact: float = math.nan
 
     @property
+    def bias(self) -> float:
+        return self.mean - self.exact
+
+    @property
     def error(self) -> float:
         """Of the mean against the exact one, in MCSE units."""
-        return (self.mean - self.exact) / self.mcse if self.mcse > 0 else math.nan
+        return self.bias / self.mcse if self.mcse > 0 else math.nan
 
 
 def score(trace: Trace, summary: Summary, parameter: str | None = None) -> Score:

@@ -11,10 +11,10 @@ def listed(items: Sequence[str], total: int | None = None, most: int = 3) -> str
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def chains_named(indices: Iterable[int]) -> str:
+def chains_named(indices: Iterable[int], noun: str = "chain") -> str:
     """`chain 2` or `chains 1 and 4`, from indices that count from 0."""
     numbers = [str(index + 1) for index in indices]
-    return f"chain{'s' * (len(numbers) > 1)} {listed(numbers, most=6)}"
+    return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers, most=6)}"
 
 
 def sentence(text: str) -> str:
