@@ -1,0 +1,1 @@
+"""The Textual app. It holds no statistics and does no sampling."""

@@ -1,0 +1,90 @@
+"""Picker: a list to choose from, narrowed by typing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from rich.cells import cell_len, set_cell_size
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from mcmc_tui.text import printable
+from mcmc_tui.ui.dialogs.dialog import Dialog, plain
+from mcmc_tui.ui.dialogs.entry import Entry
+
+Picked = TypeVar("Picked")
+_WIDEST_LABEL = 58
+
+
+@dataclass(frozen=True)
+class Choice(Generic[Picked]):
+    value: Picked
+    label: str
+    about: str = ""
+    offered: bool = True
+
+
+class Picker(Dialog[Picked]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move('cursor_up')"),
+        Binding("down", "move('cursor_down')"),
+        Binding("pageup", "move('page_up')"),
+        Binding("pagedown", "move('page_down')"),
+    ]
+
+    def __init__(
+        self, heading: str, choices: Sequence[Choice[Picked]], current: Picked | None = None, *, explain: bool = True
+    ) -> None:
+        """`explain` spells out the `about` of the choice under the cursor, which its row may cut short."""
+        super().__init__(heading, "enter choose · esc close")
+        self._choices = self._listed = list(choices)
+        self._current = current
+        self._list = OptionList(compact=True)
+        self._list.can_focus = False
+        self._about = Static(classes="about")
+        self._about.display = explain and any(choice.about for choice in choices)
+
+    def body(self) -> ComposeResult:
+        yield Entry(placeholder="Type to narrow the list")
+        yield self._list
+        yield self._about
+
+    def on_mount(self) -> None:
+        self._list.styles.height = len(self._choices)
+        self._fill(self._choices, self._current)
+
+    def on_input_changed(self, changed: Input.Changed) -> None:
+        words = changed.value.casefold().split()
+        found = [each for each in self._choices if all(w in f"{each.label} {each.about}".casefold() for w in words)]
+        # Those whose own label holds the words come first.
+        found.sort(key=lambda choice: sum(word not in choice.label.casefold() for word in words))
+        found.sort(key=lambda choice: choice.label.casefold() != changed.value.casefold())
+        self._fill(found, None if words else self._current)
+
+    def on_input_submitted(self) -> None:
+        self._list.action_select()
+
+    def on_option_list_option_highlighted(self) -> None:
+        place = self._list.highlighted
+        self._about.update(plain("" if place is None else self._listed[place].about))
+
+    def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
+        self.answer(self._listed[selected.option_index].value)
+
+    def action_move(self, how: str) -> None:
+        getattr(self._list, f"action_{how}")()
+
+    def _fill(self, choices: list[Choice[Picked]], current: Picked | None) -> None:
+        self._listed = choices
+        width = min(_WIDEST_LABEL, max((cell_len(printable(choice.label)) for choice in self._choices), default=0))
+        self._list.set_options([Option(_row(choice, width), disabled=not choice.offered) for choice in choices])
+        offered = [place for place, choice in enumerate(choices) if choice.offered]
+        self._list.highlighted = min(offered, key=lambda place: choices[place].value != current, default=None)
+        self.on_option_list_option_highlighted()
+
+
+def _row(choice: Choice[Picked], width: int) -> Content:
+    return Content.assemble(f" {set_cell_size(printable(choice.label), width)}  ", (printable(choice.about), "dim"))

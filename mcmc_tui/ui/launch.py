@@ -1,0 +1,80 @@
+"""Run the app in this terminal, and see that whatever ends it saves the run first."""
+
+import locale
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from mcmc_tui.errors import InputError
+from mcmc_tui.runs.executors import Processes
+from mcmc_tui.runs.run import Run
+from mcmc_tui.text import printable
+from mcmc_tui.ui.app import Explorer
+from mcmc_tui.ui.panel import Panel
+from mcmc_tui.ui.sitting.sitting import Opening
+
+_ENDINGS = (signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
+_SWITCH_INTERVAL = 0.001  # seconds for which a thread of diagnostics may keep a key waiting
+
+
+def launch(
+    opening: Opening,
+    *,
+    glyphs: str | None = None,
+    theme: str | None = None,
+    cores: int | None = None,
+    parameters: Sequence[str] = (),
+    view: str = "overview",
+    panel: Panel | None = None,
+) -> None:
+    """Returns when the user quits."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(
+            "The explorer needs a terminal, and there is none here. `mcmc-tui run TARGET` samples without one, "
+            "and `mcmc-tui summary PATH` judges saved draws."
+        )
+    glyphs = glyphs or ("braille" if locale.getencoding() == "UTF-8" else "ascii")
+    with Processes(cores) as workers:
+        app = Explorer(
+            opening, workers, glyphs=glyphs, theme=theme or "dark", view=view, parameters=parameters, panel=panel
+        )
+        with _ended_by_signals(app), _quick_switches():
+            try:
+                app.run()
+            finally:
+                app.sitting.close()
+    _say_where_saved(app)
+    if app.return_code:
+        raise SystemExit(app.return_code)
+
+
+@contextmanager
+def _ended_by_signals(app: Explorer) -> Iterator[None]:
+    def end(*_: object) -> None:
+        app.sitting.stop()  # at once: the screen may be stuck behind a dead link
+        app.leave()
+
+    earlier = {ending: signal.signal(ending, end) for ending in _ENDINGS}
+    try:
+        yield
+    finally:
+        for ending, handler in earlier.items():
+            signal.signal(ending, handler)
+
+
+@contextmanager
+def _quick_switches() -> Iterator[None]:
+    earlier = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(earlier)
+
+
+def _say_where_saved(app: Explorer) -> None:
+    source = app.sitting.job.source
+    if isinstance(source, Run) and source.saved_to:
+        with suppress(OSError):  # the terminal has hung up
+            print(printable(f"The run is saved in {source.saved_to}. In the app, ctrl+o reopens it."), flush=True)
