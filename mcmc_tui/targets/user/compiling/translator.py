@@ -112,7 +112,7 @@ class _RefuseWholePowers(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         for assignment in assignments(state.func_ir):
             power, kind = assignment.value, state.typemap[assignment.target.name]
-            if getattr(power, "fn", None) in (operator.pow, operator.ipow) and isinstance(kind, numba.types.Integer):
+            if _operator(power) in (operator.pow, operator.ipow) and isinstance(kind, numba.types.Integer):
                 if getattr(state.typemap[power.rhs.name], "literal_value", -1) not in range(_LARGEST_POWER + 1):
                     raise NotCompiled.at(power.loc, "a power of whole numbers may differ when compiled: use a float")
         return False
@@ -121,7 +121,7 @@ class _RefuseWholePowers(FunctionPass):
 def _refuse_hazards(function: Any) -> None:
     """What Numba would compile, but to another meaning."""
     for assignment in assignments(function):
-        if getattr(assignment.value, "value", None) is eh.mark_try_block:
+        if _known(assignment.value) is eh.mark_try_block:
             raise NotCompiled.at(assignment.loc, "it has a try statement")
     graph, uses = analysis.compute_cfg_from_blocks(function.blocks), analysis.compute_use_defs(function.blocks)
     unset = analysis.compute_live_map(graph, function.blocks, uses.usemap, uses.defmap)[graph.entry_point()]
@@ -132,7 +132,7 @@ def _refuse_hazards(function: Any) -> None:
 def _return_tuples(function: Any, keys: list[str]) -> None:
     """Numba's dicts are slow, and their values must share a type."""
     function._definitions = build_definitions(function.blocks)
-    returned = [getattr(a.value, "value", None) for a in assignments(function) if getattr(a.value, "op", "") == "cast"]
+    returned = [a.value.value for a in assignments(function) if getattr(a.value, "op", "") == "cast"]
     results = [guard(get_definition, function, variable) for variable in returned]
     for assignment in assignments(function):
         node = assignment.value
@@ -142,7 +142,7 @@ def _return_tuples(function: Any, keys: list[str]) -> None:
 
 def _dict_items(function: Any, node: Any) -> dict[Any, Any]:
     def value_of(variable: Any) -> Any:
-        return getattr(guard(get_definition, function, variable), "value", None)
+        return _known(guard(get_definition, function, variable))
 
     if getattr(node, "op", "") == "build_map":
         return {value_of(key): value for key, value in node.items}
@@ -153,8 +153,16 @@ def _call_matmul(function: Any) -> None:
     for block in function.blocks.values():
         for assignment in list(block.find_insts(ir.Assign)):
             product, location = assignment.value, assignment.loc
-            if getattr(product, "fn", None) is operator.matmul:
+            if _operator(product) is operator.matmul:
                 callee = block.scope.make_temp(location)
                 block.prepend(ir.Assign(ir.Global("matmul", matmul, location), callee, location))
                 assignment.value = ir.Expr.call(callee, [product.lhs, product.rhs], (), location)
     function._definitions = build_definitions(function.blocks)
+
+
+def _known(node: Any) -> Any:
+    return node.value if isinstance(node, ir.Const | ir.Global) else None
+
+
+def _operator(node: Any) -> Any:
+    return node.fn if getattr(node, "op", "") in ("binop", "inplace_binop") else None
