@@ -16,6 +16,13 @@ class ModelError(InputError):
     """A user's model failed to load or to evaluate."""
 
 
+class Interrupted(BaseException):
+    """A signal arrived, and what needed saving has been saved."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], field: str | None = None) -> InputError:
     """The error for a name that is not among `known`, with the nearest match if there is one."""
     names = list(known)

@@ -66,6 +66,8 @@ class ChainTrace:
         self.tuning: dict[str, Any] = {}
         # What a sampler needs to go on from the last row: plain numeric arrays by name.
         self.state: dict[str, NDArray[Any]] | None = None
+        # Earlier states, oldest first, from which a divergence is quick to replay. Never stored in a file.
+        self.landmarks: list[dict[str, NDArray[Any]]] = []
 
     @property
     def draws(self) -> int:
@@ -82,6 +84,13 @@ class ChainTrace:
         """Row x statistic, warmup included."""
         rows = self.rows
         return self._statistics[:rows]
+
+    def head(self, rows: int | None) -> "ChainTrace":
+        head = copy.copy(self)
+        if rows is not None and rows < head.rows:
+            head.rows, head.warmup, head.state = rows, min(head.warmup, rows), None
+            head.failures = {row: point for row, point in head.failures.items() if row < rows}
+        return head
 
     def reserve(self, rows: int) -> None:
         """Make room for `rows` in all. Room that stays unused is never touched, so costs no memory."""
@@ -146,11 +155,11 @@ class Trace:
         self.chains.append(ChainTrace(len(self.names), len(self.statistic_names)))
         return self.chains[-1]
 
-    def snapshot(self) -> "Trace":
-        """The Trace as it is now, to read while this one grows. Do not append to it."""
+    def snapshot(self, rows: int | None = None) -> "Trace":
+        """The Trace as it is now, or its first `rows`, to read while this one grows. Do not append to it."""
         frozen = copy.copy(self)
         frozen.info = copy.copy(self.info)
-        frozen.chains = [copy.copy(chain) for chain in self.chains]
+        frozen.chains = [chain.head(rows) for chain in self.chains]
         return frozen
 
     @property

@@ -2,21 +2,23 @@
 
 import hashlib
 import os
+import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import platformdirs
 
 _PACKAGE = Path(__file__).parent.parent
-_CORE = ("engine", "samplers", "targets")
+_CORE = ("engine/*.py", "samplers/*.py", "targets/*.py", "targets/user/bridge.py", "targets/user/transforms.py")
 
 
 @cache
 def kernel_version() -> str:
     """A hash of the core's sources. Numba alone would miss an edit to a helper in another module."""
     digest = hashlib.sha256()
-    for folder in _CORE:
-        for source in sorted((_PACKAGE / folder).glob("*.py")):
+    for pattern in _CORE:
+        for source in sorted(_PACKAGE.glob(pattern)):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -29,3 +31,13 @@ def cache_folder() -> Path | None:
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None
+
+
+def kernel_name(transition: Callable[..., None]) -> str:
+    """It names the kernel's files in the cache."""
+    return f"advance_{transition.__name__}"
+
+
+def is_cached(transition: Callable[..., None]) -> bool:
+    folder, python = cache_folder(), f"py{sys.version_info.major}{sys.version_info.minor}"
+    return folder is not None and any(folder.glob(f"*/*.{kernel_name(transition)}-*.{python}.*.nbc"))

@@ -6,14 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba import carray, types
-from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import register_jitable
 
-from mcmc_tui.engine import pointer
-from mcmc_tui.engine.arrays import TEMPORARY_SIZE, temporary
+from mcmc_tui.engine import lowering, pointer  # noqa: F401 (importing `lowering` registers it)
 from mcmc_tui.engine.cache import cache_folder
 from mcmc_tui.engine.jitable import unregistered
 from mcmc_tui.engine.pointer import RAISED, SUCCEEDED, ModelFunction
@@ -55,7 +52,7 @@ def link(function: ModelFunction, linkage: str) -> Any:
     # A cache file of its own: two processes that add to one index at once can swap its entries.
     enter.__qualname__ = f"{function.__module__}.{function.__name__}".replace(".", "_")
     with _caching() as cache:
-        return numba.cfunc(_ENTRY, cache=cache and linkage == "core", error_model="numpy")(enter)
+        return numba.cfunc(_ENTRY, cache=cache and linkage != "numba", error_model="numpy")(enter)
 
 
 def address(entry: Any) -> int:
@@ -76,39 +73,3 @@ def _caching() -> Iterator[bool]:
             yield folder is not None
         finally:
             config.CACHE_DIR = former
-
-
-@intrinsic
-def _call_address(_typing: Any, function: Any, position: Any, out: Any, data: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        arguments = []
-        for kind, value in zip(signature.args[1:], values[1:], strict=True):
-            array = context.make_array(kind)(context, builder, value)
-            arguments += [array.data, array.nitems]
-        result = cgutils.alloca_once(builder, ir.DoubleType())
-        arguments.append(result)
-        prototype = ir.FunctionType(ir.IntType(64), [argument.type for argument in arguments])
-        status = builder.call(builder.inttoptr(values[0], prototype.as_pointer()), arguments)
-        return context.make_tuple(builder, signature.return_type, [status, builder.load(result)])
-
-    return types.Tuple([types.int64, types.float64])(function, position, out, data), generate
-
-
-@overload(pointer.call, jit_options={**_CORE, "forceinline": True}, strict=False)
-def _call(function: Any, position: Any, out: Any, data: Any) -> Any:
-    return lambda function, position, out, data: _call_address(function, position, out, data)
-
-
-@intrinsic
-def _on_stack(_typing: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        numbers = cgutils.alloca_once(builder, ir.DoubleType(), TEMPORARY_SIZE)
-        numbers.align = 64
-        return numbers
-
-    return _FLOATS(), generate
-
-
-@overload(temporary, inline="always")  # the caller's stack, not its own
-def _temporary() -> Any:
-    return lambda: carray(_on_stack(), TEMPORARY_SIZE)

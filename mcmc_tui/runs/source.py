@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from mcmc_tui.errors import InputError
 from mcmc_tui.trace import Trace
@@ -55,6 +56,11 @@ class Source(ABC):
     def stop(self) -> None:
         """Make `work` return soon, having saved what needs saving."""
         self._stopping.set()
+
+    @property
+    def saved_to(self) -> Path | None:
+        """The file that holds the latest save, if there has been one."""
+        return None
 
     @abstractmethod
     def progress(self) -> Progress: ...

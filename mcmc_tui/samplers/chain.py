@@ -26,6 +26,7 @@ class Block(NamedTuple):
     statistics: Floats
     failures: dict[int, Floats]  # by the chain's row
     is_warmup: bool
+    first_row: int
 
 
 class Chain:
@@ -91,7 +92,21 @@ class Chain:
         self.walker = state.restore(saved, self.walker, self.sampler, self.rng)
         self.row = state.row_of(saved)
         shape = -1, self.program.model.dimension
-        self._positions, self._gradients = (saved[f"window_{part}"].reshape(shape) for part in ("positions", "gradients"))
+        self._positions, self._gradients = (
+            saved[f"window_{part}"].reshape(shape) for part in ("positions", "gradients")
+        )
+
+    def confirm_density(self) -> None:
+        """Refuse a restored state at whose point the model now gives another density, as when its data changed."""
+        saved, level = self.snapshot(), self.walker.point.level
+        former, level.log_density = level.log_density, math.nan
+        self._run(self.program.new_rows(0))
+        if not math.isclose(level.log_density, former, rel_tol=1e-9, abs_tol=1e-9):
+            raise ModelError(
+                f"The model's log density at the last draw was {former:.10g} and is now {level.log_density:.10g}. "
+                "If its data has changed, restore it or start a new run."
+            )
+        self.restore(saved)
 
     def _run(self, rows: Rows) -> int:
         is_warmup = self.row < self.warmup
@@ -109,7 +124,7 @@ class Chain:
         divergent = np.flatnonzero(outcomes[:, _OUTCOME_FIELDS.index("diverging")])
         failures = model.reported(rows.failures[divergent]) if len(divergent) else ()
         by_row = dict(zip((divergent + self.row).tolist(), failures, strict=True))
-        return Block(model.reported(rows.positions[:filled]), outcomes[:, self._columns], by_row, is_warmup)
+        return Block(model.reported(rows.positions[:filled]), outcomes[:, self._columns], by_row, is_warmup, self.row)
 
     def _collect(self, rows: Rows, start: int, end: int) -> None:
         """Add to the window, and retune if that completes it."""

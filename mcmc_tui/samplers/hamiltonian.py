@@ -1,6 +1,7 @@
 """Hamiltonian dynamics, and the warmup that all gradient samplers share."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -114,14 +115,17 @@ class GradientSampler(Sampler):
     needs_gradient = True
     statistics: ClassVar[tuple[str, ...]] = ("lp", "acceptance_rate", "step_size", "n_steps", "diverging", "energy")
 
-    def begin(self, walker: Walker, rng: np.random.Generator, warmup: int) -> Metric:
-        kind, given = self.values["metric"], self.values["step_size"]
-        if kind == "dense" and self.dimension > MOST_DENSE_DIMENSIONS:
+    @classmethod
+    def check(cls, values: Mapping[str, Any], dimension: int) -> None:
+        if values["metric"] == "dense" and dimension > MOST_DENSE_DIMENSIONS:
             raise InputError(
                 f"metric=dense takes at most {MOST_DENSE_DIMENSIONS:,} dimensions, and this model has "
-                f"{self.dimension:,}. Use metric=low-rank.",
+                f"{dimension:,}. Use metric=low-rank.",
                 "metric",
             )
+
+    def begin(self, walker: Walker, rng: np.random.Generator, warmup: int) -> Metric:
+        kind, given = self.values["metric"], self.values["step_size"]
         step_size.begin(walker.step, given, 0.5 * self.dimension**-0.25, self.values["target_accept"], damping=0.05)
         if kind in ("unit", "stan") or given is not None or not self.windows(warmup):
             return walker.metric

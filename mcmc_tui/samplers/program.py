@@ -1,12 +1,12 @@
 """A model and a sampler made ready to run under an engine. This is where compiling happens."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
-from mcmc_tui.engine.arrays import record, zeros
+from mcmc_tui.engine.arrays import copied, record, zeros
 from mcmc_tui.samplers.density import OUTCOME, Density
 from mcmc_tui.samplers.metric import new_metric
 from mcmc_tui.samplers.sampler import Sampler
@@ -25,6 +25,7 @@ class Program:
         self, model: Model, sampler: type[Sampler], values: Mapping[str, Any], engine: str, discrete: bool = False
     ) -> None:
         self.model, self.sampler, self.values, self.discrete = model, sampler, values, discrete
+        sampler.check(values, model.dimension)
         self._is_compiled = engine == "numba"
         self._entries: list[Any] = []  # an address is valid only while its entry lives
         preferred = (model.with_gradient, model.without_gradient)[:: 1 if sampler.needs_gradient else -1]
@@ -41,21 +42,25 @@ class Program:
     def new_walker(self) -> Walker:
         dimension = self.model.dimension
         by_differences = self.sampler.needs_gradient and self.model.with_gradient is None
-        data = np.require(self.model.data, np.float64, ["C", "W"])
+        data = copied(self.model.data) if self.model.linkage == "bridge" else self.model.data
         density = Density(self._density, data, by_differences, record(OUTCOME), zeros(dimension))
-        return Walker(new_point(dimension), density, new_metric(np.ones(dimension)), record(STEP), new_tape(0, dimension))
+        return Walker(
+            new_point(dimension), density, new_metric(np.ones(dimension)), record(STEP), new_tape(0, dimension)
+        )
 
     def new_rows(self, count: int, gradients: bool = False) -> Rows:
         shape = count, self.model.dimension
-        return Rows(np.empty(shape), np.empty(shape if gradients else (0, 0)), np.empty(shape), np.empty(count, OUTCOME))
+        return Rows(
+            np.empty(shape), np.empty(shape if gradients else (0, 0)), np.empty(shape), np.empty(count, OUTCOME)
+        )
 
     def _linked(self, function: DensityFunction) -> Any:
         if not self._is_compiled:
             return function
         from mcmc_tui.engine import compiler
 
-        is_core = self.model.linkage == "core"
-        self._entries.append(_core_entry(function) if is_core else compiler.link(function, self.model.linkage))
+        link = _cached_entry if self.model.linkage in ("core", "bridge") else _users_entry
+        self._entries.append(link(function, self.model.linkage))
         return compiler.address(self._entries[-1])
 
     def _compiled(self) -> Callable[..., int]:
@@ -63,14 +68,24 @@ class Program:
 
         transition = self.sampler.transition
         if transition not in _compiled_kernels:
-            example = self.new_walker(), self.new_sampler().workspace, np.random.default_rng(0), self.new_rows(0), 1, True
+            example = (
+                self.new_walker(),
+                self.new_sampler().workspace,
+                np.random.default_rng(0),
+                self.new_rows(0),
+                1,
+                True,
+            )
             # Two threads may both get here; the first to finish wins.
             _compiled_kernels.setdefault(transition, compiler.compile_kernel(kernel_for(transition), example))
         return _compiled_kernels[transition]
 
 
-@cache
-def _core_entry(function: DensityFunction) -> Any:
+def _entry(function: DensityFunction, linkage: str) -> Any:
     from mcmc_tui.engine import compiler
 
-    return compiler.link(function, "core")
+    return compiler.link(function, linkage)
+
+
+_cached_entry = cache(_entry)
+_users_entry = lru_cache(maxsize=4)(_entry)

@@ -46,6 +46,10 @@ class Sampler:
         lack = "has no gradient to follow" if cls.needs_gradient else "has nothing between its whole numbers"
         return f"{cls.title} moves through continuous space, and {target.name} {lack}. Use the metropolis sampler."
 
+    @classmethod
+    def check(cls, values: Mapping[str, Any], dimension: int) -> None:
+        """Raise InputError if these settings cannot serve a model of this size."""
+
     def new_workspace(self) -> Any:
         raise NotImplementedError
 

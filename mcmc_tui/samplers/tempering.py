@@ -58,7 +58,9 @@ def _move_replica(walker: Walker, ladder: Ladder, level: int, rng: np.random.Gen
 @inlined
 def _try_swap(walker: Walker, ladder: Ladder, cold: int, rng: np.random.Generator) -> None:
     hot, heights, positions = cold + 1, ladder.log_densities, ladder.positions
-    ratio = ratio_from_log((1 / ladder.temperatures[cold] - 1 / ladder.temperatures[hot]) * (heights[hot] - heights[cold]))
+    ratio = ratio_from_log(
+        (1 / ladder.temperatures[cold] - 1 / ladder.temperatures[hot]) * (heights[hot] - heights[cold])
+    )
     threshold = rng.random()
     if threshold < ratio:
         heights[cold], heights[hot] = heights[hot], heights[cold]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mcmc_tui.engine import inlined
 from mcmc_tui.engine.arrays import Record, layout, record, zeros
+from mcmc_tui.engine.cache import kernel_name
 from mcmc_tui.marginal import Floats
 from mcmc_tui.samplers.density import Density, density_and_gradient
 from mcmc_tui.samplers.metric import Metric
@@ -92,5 +93,5 @@ def kernel_for(transition: Transition) -> Callable[..., int]:
                 copy(rows.failures[row], walker.density.failed_at)
         return len(rows.positions)
 
-    advance.__qualname__ = f"advance_{transition.__name__}"  # names its file in the cache
+    advance.__qualname__ = kernel_name(transition)
     return advance

@@ -115,9 +115,13 @@ def _linear_regression(settings: Mapping[str, Any], engine: str) -> Model:
 
 POISSON = Target("poisson", "One positive rate: see a proposal that is too small, too large, and right.", _poisson)
 NORMAL_PRECISION = Target(
-    "normal-precision", "A mean and a precision whose conditionals are both conjugate: made for Gibbs.", _normal_precision
+    "normal-precision",
+    "A mean and a precision whose conditionals are both conjugate: made for Gibbs.",
+    _normal_precision,
 )
 NORMAL_SCALE = Target("normal-scale", "A mean and a standard deviation: what a healthy run looks like.", _normal_scale)
 LINEAR_REGRESSION = Target(
-    "linear-regression", "An intercept and a slope that trade off, which slows one-at-a-time updates.", _linear_regression
+    "linear-regression",
+    "An intercept and a slope that trade off, which slows one-at-a-time updates.",
+    _linear_regression,
 )

@@ -32,4 +32,6 @@ def _build(settings: Mapping[str, Any], engine: str) -> Model:
     return Model(2, ["x", "y"], log_density, exact=_marginal)
 
 
-DONUT = Target("donut", "A thin ring, like the typical set in many dimensions: gradients go round, walks crawl.", _build)
+DONUT = Target(
+    "donut", "A thin ring, like the typical set in many dimensions: gradients go round, walks crawl.", _build
+)

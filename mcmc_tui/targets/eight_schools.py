@@ -128,5 +128,8 @@ CENTERED = Target(
     "eight-schools-centered", "A hierarchy with a funnel, in whose neck NUTS diverges.", _build, (_centering(1.0),)
 )
 NONCENTERED = Target(
-    "eight-schools-noncentered", "The same posterior, reparameterised so that the funnel is gone.", _build, (_centering(0.0),)
+    "eight-schools-noncentered",
+    "The same posterior, reparameterised so that the funnel is gone.",
+    _build,
+    (_centering(0.0),),
 )

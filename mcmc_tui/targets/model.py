@@ -30,9 +30,10 @@ class Model:
     with_gradient: DensityFunction | None = None  # also fills `gradient`
     without_gradient: DensityFunction | None = None  # leaves `gradient` alone
     data: Floats = field(default_factory=lambda: np.zeros(0))
-    # How the functions reach a compiled kernel: "core" ones are `@jitable` and cached on disk,
+    # How the functions reach a compiled kernel: "core" ones are `@jitable` and cached on disk; so are
+    # "bridge" ones, which call on to a user's code and may write in `data`;
     # "numba" ones are Numba dispatchers compiled in this process, "python" ones are called back.
-    linkage: Literal["core", "numba", "python"] = "core"
+    linkage: Literal["core", "bridge", "numba", "python"] = "core"
     # Positions (row x dimension) -> the reported parameters (row x name). None reports the position.
     report: Callable[[Floats], Floats] | None = None
     # A candidate start. It is asked again, with `attempt` counting up, until the density is finite there.

@@ -1,0 +1,3 @@
+from mcmc_tui.cli import main
+
+main()
