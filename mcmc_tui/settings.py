@@ -34,7 +34,7 @@ class Setting:
                 raise unknown_name(self.name, text, self.choices, self.name)
             return text.lower()
         number = self._number(text)
-        if number is None or not self._holds(number):
+        if number is None or not self.holds(number):
             raise InputError(f"{self.name} must be {self.allowed}, not {text!r}.", self.name)
         return number
 
@@ -62,7 +62,7 @@ class Setting:
             return number
         return int(text) if text.isdecimal() else int(number)
 
-    def _holds(self, number: float) -> bool:
+    def holds(self, number: float) -> bool:
         return self.low < number < self.high if self.exclusive else self.low <= number <= self.high
 
 

@@ -74,6 +74,10 @@ class ChainTrace:
         return self.rows - self.warmup
 
     @property
+    def capacity(self) -> int:
+        return len(self._values)
+
+    @property
     def values(self) -> Floats:
         """Row x parameter, warmup included."""
         rows = self.rows  # read first: the buffer grows before the count does
@@ -94,7 +98,7 @@ class ChainTrace:
 
     def reserve(self, rows: int) -> None:
         """Make room for `rows` in all. Room that stays unused is never touched, so costs no memory."""
-        if rows > len(self._values):
+        if rows > self.capacity:
             self._values = _enlarged(self.values, rows)
             self._statistics = _enlarged(self.statistics, rows)
 
@@ -104,7 +108,7 @@ class ChainTrace:
         start, end = self.rows, self.rows + len(values)
         if warmup and self.draws:
             raise ValueError("warmup rows cannot follow draws")
-        if end > len(self._values):
+        if end > self.capacity:
             self.reserve(max(end, start + start // 2))
         self._values[start:end] = values
         self._statistics[start:end] = np.nan if statistics is None else statistics
