@@ -54,6 +54,9 @@ class Area:
     def strip(self, top: int, height: int) -> "Area":
         return replace(self, top=self.top + top, height=height)
 
+    def scaled(self, y: Scale) -> "Area":
+        return replace(self, y=y)
+
     def stamp(self, columns: ArrayLike, rows: ArrayLike, mark: str, ink: ArrayLike) -> None:
         columns, rows, ink = np.broadcast_arrays(columns, rows, ink)
         inside = (columns >= 0) & (columns < self.width) & (rows >= 0) & (rows < self.height)
@@ -62,6 +65,12 @@ class Area:
     def stamp_below(self, columns: ArrayLike, mark: str, ink: int) -> None:
         """Mark the axis under the area, or its last row if the canvas ends there."""
         self.strip(min(self.height, self.canvas.height - self.top - 1), 1).stamp(columns, 0, mark, ink)
+
+    def upright(self, value: float, mark: str, ink: int) -> None:
+        """A line up the area, behind whatever is there."""
+        if 0 <= (column := int(self.columns(value))) < self.width:
+            cells = self.canvas.cells[self.top : self.top + self.height, self.left + column]
+            self.stamp(column, np.flatnonzero(cells == " "), mark, ink)
 
     def write(self, column: int, row: int, text: str, ink: int) -> None:
         self.canvas.write(self.left + column, self.top + row, text, ink, room=self.width - column)
@@ -109,7 +118,28 @@ class Area:
                 self.stamp(at_columns[::stride], at_rows[::stride], tag, Ink.STRONG)
 
     def curve(self, x: ArrayLike, y: ArrayLike) -> Mask:
+        """A line along any path. For one that changes with every frame, `graph` is far quicker."""
         return polyline(self.x.fraction(x), self.y.fraction(y), self.shape)
+
+    def graph(self, x: ArrayLike, y: ArrayLike) -> Mask:
+        """A line through points in order of x. A NaN breaks it."""
+        height, width = self.shape
+        if not np.size(x):
+            return np.zeros(self.shape, bool)
+        across, up = self.x.fraction(x) * width, self.y.fraction(y)
+        centres = np.arange(width) + 0.5
+        within = (centres >= across[0] - 0.5) & (centres <= across[-1] + 0.5)
+        heights = np.where(within, np.interp(centres, across, up), np.nan)
+        heights = np.where(
+            abs(centres - centres.clip(across[0], across[-1])) <= 0.5, np.interp(centres, across, up), np.nan
+        )
+        rows = np.floor((1 - heights) * height) - (heights == 0)
+        # Each column reaches halfway to its neighbours, so that a steep line has no gaps and a gentle one is thin.
+        reaches = np.tile(rows, (3, 1))
+        reaches[0, 1:] += np.trunc(-np.diff(rows) / 2)
+        reaches[1, :-1] += np.trunc((np.diff(rows) - np.sign(np.diff(rows))) / 2)
+        places = np.arange(height)[:, None]
+        return (places >= np.fmin.reduce(reaches)) & (places <= np.fmax.reduce(reaches))
 
     def spans(self, lows: Floats, highs: Floats) -> Mask:
         """The dots from a low to a high value in each column of dots."""
@@ -125,7 +155,7 @@ class Area:
 
     def level(self, value: float) -> Mask:
         """A dashed line across the area."""
-        values = np.where(np.arange(self.shape[1]) % 4 < 2, value, np.nan)
+        values = np.where(np.arange(self.shape[1]) // self.canvas.look.glyphs.across % 2 == 0, value, np.nan)
         return self.spans(values, values)
 
     def mark_beyond(self, lows: Floats, highs: Floats, inks: ArrayLike) -> None:

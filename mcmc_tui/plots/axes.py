@@ -14,14 +14,20 @@ _LEAST_GUTTER = 3  # room that labels keep even when they are shorter, so that t
 UNIT = Scale(0.0, 1.0)
 
 
-def framed(canvas: Canvas, x: Scale, y: Scale | None = None, *, x_ticks: Ticks | None = None) -> Area:
-    """Draw axes, and return the area within them. Without `y` there is no upright axis."""
-    height = _plot_height(canvas)
+def framed(
+    canvas: Canvas, x: Scale, y: Scale | None = None, *, x_ticks: Ticks | None = None, marked: bool = False
+) -> Area:
+    """Draw axes, and return the area within them. Without `y` there is no upright axis.
+
+    A low canvas has its labels in the level axis, unless that is to be `marked`.
+    """
+    inline = not marked and 3 <= canvas.height < 12
+    height = canvas.height - 1 if inline else _plot_height(canvas)
     y_ticks = ticks(y, _most_ticks(height)) if y else ()
     left = _gutter(canvas, y_ticks) if y else 0
     area = Area(canvas, left, 0, canvas.width - left, height, x, y or UNIT)
     _draw_upright(area, y_ticks)
-    _draw_level(area, x_ticks)
+    draw_level_axis(area, x_ticks, inline=inline)
     return area
 
 
@@ -29,23 +35,30 @@ def lanes_fit(canvas: Canvas, count: int, least: int = 2) -> bool:
     return _plot_height(canvas) >= count * least
 
 
-def framed_lanes(canvas: Canvas, x: Scale, y: Scale | None, chains: Sequence[int]) -> list[Area]:
-    """An area for each chain, one above another on the same scales. Tall lanes get an axis each."""
+def most_lanes(canvas: Canvas) -> int:
+    return _plot_height(canvas)
+
+
+def framed_lanes(
+    canvas: Canvas, x: Scale, y: Scale | None, series: Sequence[int], *, x_ticks: Ticks | None = None
+) -> list[Area]:
+    """An area for each chain or run, one above another on the same scales. Tall lanes get an axis each."""
     height = _plot_height(canvas)
-    ruled = height + 1 >= 4 * len(chains)
-    pitch = (height + ruled) // len(chains)
-    y_ticks = ticks(y, _most_ticks(pitch - ruled)) if y and pitch - ruled >= 2 else ()
-    tag_width = len(str(max(chains) + 1)) + 1
-    left = _gutter(canvas, y_ticks, tag_width)
-    first = Area(canvas, left, height + ruled - pitch * len(chains), canvas.width - left, pitch - ruled, x, y or UNIT)
-    lanes = [first.strip(place * pitch, first.height) for place in range(len(chains))]
-    for chain, lane in zip(chains, lanes, strict=True):
+    ruled = height + 1 >= 4 * len(series)
+    pitch, spare = divmod(height + ruled, len(series))
+    y_ticks = ticks(y, _most_ticks(pitch - ruled)) if y and pitch - ruled >= 3 else ()
+    left = _gutter(canvas, y_ticks, len(str(max(series) + 1)) + 1)
+    parted = not ruled and spare >= len(series) - 1  # by a blank row
+    top = spare - parted * (len(series) - 1)
+    first = Area(canvas, left, top, canvas.width - left, pitch - ruled, x, y or UNIT)
+    lanes = [first.strip(place * (pitch + parted), first.height) for place in range(len(series))]
+    for index, lane in zip(series, lanes, strict=True):
         _draw_upright(lane, y_ticks)
         if ruled:
             _draw_rule(lane)
         if left:
-            canvas.write(0, lane.top + (lane.height - 1) // 2, str(chain + 1), series_ink(chain))
-    _draw_level(lanes[-1], None)
+            canvas.write(0, lane.top + (lane.height - 1) // 2, str(index + 1), series_ink(index))
+    draw_level_axis(lanes[-1], x_ticks)
     return lanes
 
 
@@ -83,22 +96,24 @@ def _draw_upright(area: Area, y_ticks: Ticks) -> None:
         canvas.write(area.left - 1, row, "┤", Ink.AXIS)
 
 
-def _draw_rule(area: Area) -> None:
-    corner = "└" if area.left else ""
+def _draw_rule(area: Area, cornered: bool = True) -> None:
+    corner = "└" if area.left and cornered else ""
     area.canvas.write(area.left - len(corner), area.top + area.height, corner + "─" * area.width, Ink.AXIS)
 
 
-def _draw_level(area: Area, x_ticks: Ticks | None) -> None:
+def draw_level_axis(area: Area, x_ticks: Ticks | None = None, *, inline: bool = False, corner: bool = True) -> None:
+    """The axis under an area, with its labels beneath it or `inline`."""
     canvas, row = area.canvas, area.top + area.height
-    _draw_rule(area)
+    _draw_rule(area, corner)
     if x_ticks is None:
         widest = max((len(label) for _, label in ticks(area.x, 4)), default=1)
         x_ticks = ticks(area.x, max(2, min(area.width // (widest + 4), 11)))
-    free_from = 0
+    free_from = area.left if inline else max(area.left - 2, 0)
     for at, label in x_ticks:
         column = area.left + min(int(at * area.width), area.width - 1)
         length = cell_len(canvas.look.text(label))
-        start = min(max(column - length // 2, 0), canvas.width - length)
-        canvas.write(column, row, "┬", Ink.AXIS)
+        start = min(max(column - length // 2, area.left * inline), area.left + area.width - length)
+        if not inline:
+            canvas.write(column, row, "┬", Ink.AXIS)
         if start >= free_from:
-            free_from = canvas.write(start, row + 1, label, Ink.LABEL) + 1
+            free_from = canvas.write(start, row + (not inline), label, Ink.LABEL) + 1

@@ -46,7 +46,7 @@ class _Blocks:
     def _folded(self, edges: Floats) -> Floats:
         """The figures of the rows from each edge up to the next, to the nearest block. NaN where there are none."""
         found = np.full((2, len(edges) - 1), np.nan)
-        length = self._length if edges[-1] - edges[-2] >= 4 * self._length else 1
+        length = self._length if np.diff(edges).max() >= 4 * self._length else 1
         starts = np.clip(np.ceil(edges / length), 0, -(-len(self._values) // length)).astype(np.intp)
         if len(filled := np.flatnonzero(starts[1:] > starts[:-1])):
             figures = self._stretch(starts[0], starts[-1], length)

@@ -1,6 +1,7 @@
 """Histograms, with the exact distribution over them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +14,9 @@ from mcmc_tui.plots.canvas import Canvas, Ints
 from mcmc_tui.plots.look import ASCII, Ink
 from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.sparse import Mask
+
+_PLENTY = 16_000  # draws
+EXACT_LEGEND = ("··· exact", Ink.EXACT)
 
 
 @dataclass(frozen=True)
@@ -36,15 +40,27 @@ class Bins:
             low, span = math.ceil(low) - 0.5, count * step
             columns = width // count
         else:
-            columns = -(-width // (24 if draws < 1000 else 64 if draws < 16_000 else 160))
+            columns = -(-width // (24 if draws < 1000 else 64 if draws < _PLENTY else 160))
             count = width // columns
         margin, unit = (width - count * columns) // 2, span / (count * columns)
         axis = replace(scale, low=low - margin * unit, high=low + (width - margin) * unit)
         return cls(axis, width, count, columns, margin)
 
+    @classmethod
+    def fine(cls, scale: Scale, width: int) -> "Bins":
+        """As narrow as can be, for an outline."""
+        return cls.fitting(scale, width, _PLENTY)
+
     @property
     def edges(self) -> Floats:
         return self.axis.value_at((self.margin + self.columns * np.arange(self.count + 1)) / self.width)
+
+    @property
+    def centres(self) -> Floats:
+        return self.axis.value_at((self.margin + self.columns * (np.arange(self.count) + 0.5)) / self.width)
+
+    def middle_columns(self, bars: Ints) -> Ints:
+        return self.margin + bars * self.columns + (self.columns - 1 - (self.axis.whole and self.columns >= 3)) // 2
 
     def counts(self, values: ArrayLike) -> Ints:
         """How many values lie below the bars, in each, and above them. NaN is not counted."""
@@ -70,23 +86,36 @@ def draw_histogram(
     exact: Marginal | None = None,
     divergent: Ints | None = None,
     inks: ArrayLike = Ink.DRAWS,
+    labelled: bool = False,
 ) -> Area:
-    """`counts` and `divergent` are as `Bins.counts` gives them. Heights are shares of all the values."""
+    """`counts` and `divergent` are as `Bins.counts` gives them. Heights are shares of all the values.
+
+    If the bars are to be `labelled`, a row is left free above them.
+    """
     shares = counts[1:-1] / max(counts.sum(), 1)
     expected = np.diff(exact.cdf(bins.edges)) if exact else np.zeros(1)
-    area = replace(framed(canvas, bins.axis), y=Scale(0.0, headroom(max(shares.max(), expected.max()))))
+    area = framed(canvas, bins.axis, marked=divergent is not None)
+    room = area.height / max(area.height - labelled, 1)
+    area = area.scaled(Scale(0.0, room * headroom(max(shares.max(), expected.max()))))
     filled = draw_bars(area, bins.by_column(shares), inks)
     if exact:
-        _draw_exact(area, exact_dots(area, bins, exact), filled & (np.asarray(inks) == Ink.DRAWS))
-        canvas.caption.append(("━ exact", Ink.EXACT))
+        draw_exact(area, bins, exact, filled & (np.asarray(inks) == Ink.DRAWS))
     if divergent is not None:
         bars = np.clip(np.flatnonzero(divergent) - 1, 0, bins.count - 1)
-        area.stamp_below(bins.margin + bars * bins.columns + (bins.columns - 1) // 2, DIVERGENCE, Ink.DIVERGENT)
+        area.stamp_below(bins.middle_columns(bars), DIVERGENCE, Ink.DIVERGENT)
     if counts[0]:
         area.write(0, 0, f"◀ {counts[0]:,}", Ink.LABEL)
     if counts[-1]:
         canvas.write_right(canvas.width, 0, f"{counts[-1]:,} ▶", Ink.LABEL)
     return area
+
+
+def label_bars(area: Area, bins: Bins, heights: Floats, labels: Sequence[str]) -> None:
+    """Write over each bar that is wide enough."""
+    columns, rows = bins.middle_columns(np.arange(bins.count)).tolist(), area.rows(heights).tolist()
+    for column, row, label in zip(columns, rows, labels, strict=True):
+        if len(label) < bins.columns:
+            area.write(column - (len(label) - 1) // 2, max(row - 1, 0), label, Ink.LABEL)
 
 
 def headroom(peak: float) -> float:
@@ -105,7 +134,7 @@ def draw_bars(area: Area, heights: Floats, inks: ArrayLike) -> Mask:
     return within > steps // 2
 
 
-def exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
+def _exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
     """The exact share of a bar: a curve or, for whole values, a level over each bar."""
     if exact.discrete or bins.axis.whole:
         levels = np.repeat(bins.by_column(np.diff(exact.cdf(bins.edges))), area.canvas.look.glyphs.across)
@@ -113,11 +142,15 @@ def exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
     x = area.dot_centres()
     with np.errstate(over="ignore"):
         shares = exact.pdf(x) * (x if area.x.log else 1) * area.x.span * bins.columns / bins.width
-    return area.curve(x, np.where(shares > 0, shares, np.nan))
+    return area.graph(x, np.where(shares > 0, shares, np.nan))
 
 
-def _draw_exact(area: Area, dots: Mask, on_bars: Mask) -> None:
+def draw_exact(area: Area, bins: Bins, exact: Marginal, on_bars: Mask | bool = False) -> None:
+    """Cells that are `on_bars` keep the bars' colour as their background."""
+    dots = _exact_dots(area, bins, exact)
     if area.canvas.look.glyphs is ASCII:
         area.put(area.patterns(dots) > 0, "*", Ink.EXACT)
     else:
         area.draw_dots(dots, np.where(on_bars, Ink.EXACT_ON_DRAWS, Ink.EXACT))
+    if EXACT_LEGEND not in area.canvas.caption:
+        area.canvas.caption.append(EXACT_LEGEND)

@@ -156,7 +156,7 @@ BLOCK = Glyphs("block", 2, 2, " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█", 
 ASCII = Glyphs("ascii", 1, 3, " '-\".:,|", " _=#")
 GLYPHS = {glyphs.name: glyphs for glyphs in (BRAILLE, BLOCK, ASCII)}
 
-_STAND_INS = "─- ━= │| ┊: ┄. └+ ┤+ ┬+ ×x ·. •* ●O ■# ▲^ ▼v ◀< ▶> ▸> …~ ✓+ ✗x ↔~ █#"
+_STAND_INS = "─- ━= │| ┊: ┄. └+ ┤+ ┬+ ×x ·. •* ●O ■# ▲^ ▼v ◀< ▶> ▸> …~ ✓+ ✗x ↔~ █# ○o ╌- ▏| ┃|"
 _SEVEN_BIT = str.maketrans({pair[0]: pair[1] for pair in _STAND_INS.split()} | {"±": "+-"})
 
 

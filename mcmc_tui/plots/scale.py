@@ -60,7 +60,7 @@ def finite(values: ArrayLike) -> Floats:
 
 
 def sample_of(chains: Sequence[Floats]) -> Floats:
-    """A few thousand finite values spread evenly over the chains, so that choosing limits costs the same at any length."""
+    """A few thousand finite values, evenly spread, so that choosing limits costs the same at any length."""
     stride = 1 << (sum(map(len, chains)) // _SAMPLE_SIZE).bit_length()
     return finite(np.concatenate([np.zeros(0), *(chain[::stride] for chain in chains)]))
 

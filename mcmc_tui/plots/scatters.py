@@ -1,6 +1,6 @@
 """Scatter plots, binned into dots, with divergences on top."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from mcmc_tui.plots.area import DIVERGENCE, Area, glyph_table, slots
 from mcmc_tui.plots.axes import tag_of
 from mcmc_tui.plots.canvas import Ints
 from mcmc_tui.plots.look import ASCII, SHADES, Ink, series_ink
+from mcmc_tui.plots.sparse import Mask
 
 _ASCII_SHADES = ".:+o@"
 
@@ -21,7 +22,7 @@ def count_points(area: Area, x: Floats, y: Floats) -> Ints:
     return np.bincount(places, minlength=(height + 2) * (width + 2)).reshape(height + 2, width + 2)
 
 
-def draw_cloud(area: Area, counts: Ints, ink: int | None = None) -> None:
+def draw_cloud(area: Area, counts: Ints, ink: int | None = None, *, rim: bool = True) -> None:
     """All the points in one ink or, by default, shaded by how many share a cell."""
     in_cell = area.by_cell(counts[1:-1, 1:-1])
     shades = np.minimum(SHADES * np.sqrt(in_cell / max(in_cell.max(), 8)), SHADES - 1).astype(np.intp)
@@ -30,7 +31,8 @@ def draw_cloud(area: Area, counts: Ints, ink: int | None = None) -> None:
         area.put(in_cell > 0, glyph_table(_ASCII_SHADES)[shades], inks)
     else:
         area.draw_dots(counts[1:-1, 1:-1] > 0, inks)
-    _mark_rim(area, counts, Ink.SHADE if ink is None else ink)
+    if rim:
+        _mark_rim(area, counts, Ink.SHADE if ink is None else ink)
 
 
 def draw_clouds(area: Area, counts: Sequence[Ints], series: Sequence[int]) -> None:
@@ -41,9 +43,28 @@ def draw_clouds(area: Area, counts: Sequence[Ints], series: Sequence[int]) -> No
         _mark_rim(area, layer, ink)
 
 
-def draw_divergences(area: Area, counts: Ints) -> None:
-    area.put(area.by_cell(counts[1:-1, 1:-1]) > 0, area.canvas.look.text(DIVERGENCE), Ink.DIVERGENT)
-    _mark_rim(area, counts, Ink.DIVERGENT, None if area.canvas.look.palette.coloured else DIVERGENCE)
+def draw_contrast(area: Area, counts: Mapping[int, Ints]) -> None:
+    """Several runs: grey where all of them go, and elsewhere the inks of those that do."""
+    inner = {index: layer[1:-1, 1:-1] for index, layer in counts.items()}
+    reached = [_widened(area.by_cell(layer) > 0) for layer in inner.values()]
+    common = np.logical_and.reduce(reached) & (len(counts) > 1)
+    glyphs = area.canvas.look.glyphs
+    common_dots = common.repeat(glyphs.down, axis=0).repeat(glyphs.across, axis=1)
+    area.draw_dots(np.logical_or.reduce(list(inner.values())) & common_dots, Ink.WARMUP)
+    draw_clouds(
+        area, [layer * np.pad(~common_dots, 1, constant_values=True) for layer in counts.values()], list(counts)
+    )
+
+
+def _widened(cells: Mask) -> Mask:
+    """With the cells to either side, since in the fringes it is chance which of two neighbours has a draw."""
+    padded = np.pad(cells, ((0, 0), (1, 1)))
+    return padded[:, :-2] | cells | padded[:, 2:]
+
+
+def draw_divergences(area: Area, counts: Ints, ink: int = Ink.DIVERGENT) -> None:
+    area.put(area.by_cell(counts[1:-1, 1:-1]) > 0, area.canvas.look.text(DIVERGENCE), ink)
+    _mark_rim(area, counts, ink, None if area.canvas.look.palette.coloured else DIVERGENCE)
 
 
 def _mark_rim(area: Area, counts: Ints, ink: int, mark: str | None = None) -> None:

@@ -27,24 +27,23 @@ class Column:
         return min(max(widest, self.least), self.most)
 
 
-def draw_table(canvas: Canvas, columns: Sequence[Column], *, top: int = 0, room: int | None = None) -> dict[str, range]:
-    """Headings at row `top`, and the cells beneath. Returns where each column that fitted lies, by its heading."""
+def draw_table(canvas: Canvas, columns: Sequence[Column], *, room: int | None = None, pitch: int = 1) -> int:
+    """Headings in the top row, and the cells in every `pitch`-th row beneath. Returns the first free column."""
     shown = [(column, column.width(canvas.look)) for column in columns]
     room = canvas.width if room is None else room
-    while sum(width + _GAP for _, width in shown) > room and any(column.spare for column, _ in shown):
-        shown.remove(max(shown, key=lambda entry: entry[0].spare))
-    places, start = {}, 1
+    while sum(width + _GAP for _, width in shown) > room and (spare := max(column.spare for column, _ in shown)):
+        shown = [(column, width) for column, width in shown if column.spare < spare]
+    start = 1
     for column, width in shown:
-        for row, (text, ink) in enumerate([(column.heading, Ink.LABEL), *column.cells], top):
+        for row, (text, ink) in enumerate([(column.heading, Ink.LABEL), *column.cells]):
             text = canvas.fitted(text, width)
-            canvas.write(start if column.left else start + width - cell_len(text), row, text, ink)
-        places[column.heading] = range(start, start + width)
+            canvas.write(start if column.left else start + width - cell_len(text), row * pitch, text, ink)
         start += width + _GAP
-    return places
+    return start
 
 
 def sparkline(fractions: Floats, look: Look) -> str:
-    """A bar a character, from 0 to 1. NaN leaves a gap."""
+    """A bar a character, from 0 to 1, short of touching the row above. NaN leaves a gap."""
     rising = look.glyphs.rising
-    levels = 1 + np.round(np.clip(fractions, 0, 1) * (len(rising) - 2))
+    levels = 1 + np.round(np.clip(fractions, 0, 1) * min(len(rising) - 2, 6))
     return "".join(rising[int(level)] for level in np.nan_to_num(levels))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,27 +33,28 @@ class Strand:
 
 def draw_traces(canvas: Canvas, strands: Sequence[Strand], x: Scale, y: Scale, *, lanes: bool = True) -> None:
     chains = [strand.chain for strand in strands]
-    if lanes and len(strands) > 1 and lanes_fit(canvas, len(strands), 2 if canvas.height >= 14 else 3):
+    if lanes and len(strands) > 1 and lanes_fit(canvas, len(strands), 3):
         areas = framed_lanes(canvas, x, y, chains)
         for area, strand in zip(areas, strands, strict=True):
             _draw_lines(area, [strand])
     else:
-        areas = [framed(canvas, x, y)] * len(strands)
+        areas = [framed(canvas, x, y, marked=True)] * len(strands)
         _draw_lines(areas[0], strands)
         canvas.caption += chain_legend(chains)
-    ruled = areas[0].top + areas[0].height < areas[min(1, len(areas) - 1)].top
-    for area, strand in zip(areas, strands, strict=True):
-        _mark_divergences(area if ruled else areas[-1], strand)
-    for area, strand in zip(areas, strands, strict=True):
+    # A lane with no row free beneath it has its divergences marked in its own last row.
+    floors = [a.strip(0, a.height - (a.top + a.height == below.top)) for a, below in pairwise([*areas, areas[-1]])]
+    for floor, strand in zip(floors, strands, strict=True):
+        _mark_divergences(floor, strand)
+    for floor, strand in zip(floors, strands, strict=True):
         if strand.cursor is not None:
-            _point_at(area, area if ruled else areas[-1], strand.cursor - strand.origin + 1)
+            _point_at(floor, strand.cursor - strand.origin + 1)
 
 
 def _draw_lines(area: Area, strands: Sequence[Strand]) -> None:
     extents = [strand.envelope.between(strand.edges(area.x, area.shape[1])) for strand in strands]
     inks = [_inks(area, strand) for strand in strands]
     if warmup := max(strand.warmup - strand.origin for strand in strands):
-        area.stamp(area.columns(warmup + 0.5), np.arange(area.height), "┊", Ink.LABEL)
+        area.upright(warmup + 0.5, "┊", Ink.LABEL)
     area.draw_shared([area.spans(*extent) for extent in extents], inks, [tag_of(strand.chain) for strand in strands])
     for extent, ink in zip(extents, inks, strict=True):
         area.mark_beyond(*extent, ink)
@@ -68,9 +70,6 @@ def _mark_divergences(area: Area, strand: Strand) -> None:
     area.stamp_below(np.flatnonzero(np.diff(before)), DIVERGENCE, Ink.DIVERGENT)
 
 
-def _point_at(lane: Area, axis_of: Area, position: int) -> None:
-    column = lane.columns(position)
-    if 0 <= column < lane.width:
-        blank = lane.canvas.cells[lane.top : lane.top + lane.height, lane.left + column] == " "
-        lane.stamp(column, np.flatnonzero(blank), "│", Ink.STRONG)
-        axis_of.stamp_below(column, DIVERGENCE, Ink.CURSOR)
+def _point_at(lane: Area, position: int) -> None:
+    lane.upright(position, "│", Ink.STRONG)
+    lane.stamp_below(lane.columns(position), DIVERGENCE, Ink.CURSOR)

@@ -32,7 +32,8 @@ class Controls:
     failures: bool = False  # divergences are marked where the integrator failed
     side_by_side: bool = False  # compared runs have a plot each
     runs: tuple[int, ...] = ()  # those compared, as indices into Scene.runs
-    run_cursor: int = 0
+    run_cursor: int = 0  # the run that is picked, counted back from this one
+    by_time: bool = False  # efficiency is ESS a second
     order: int = 0  # which of the Summary's orders
     reverse: bool = False
 

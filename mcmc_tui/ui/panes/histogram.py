@@ -26,9 +26,7 @@ class HistogramPane(ParameterPane):
         divergent = quantity.at(self.memo.divergent(scene))
         scale = self.memo.steady("x", quantity.name, quantity.limits)
         bins = Bins.fitting(scale, width, quantity.size)
-        counts = self.memo.keep("counts", None, Tally).over(
-            (quantity.name, bins), quantity.rows, lambda index, rows: bins.counts(quantity.chains[index][rows])
-        )
+        counts = quantity.counts(bins, self.memo.keep("counts", None, Tally))
         ink = Ink.WARMUP if quantity.in_warmup else Ink.DRAWS
         draw_histogram(
             canvas, bins, np.sum(counts, axis=0), exact=quantity.exact, divergent=bins.counts(divergent), inks=ink

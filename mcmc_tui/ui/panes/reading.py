@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from mcmc_tui.diagnostics.convergence import FEWEST_DRAWS
 from mcmc_tui.marginal import Floats, Marginal
 from mcmc_tui.plots.canvas import Ints, Phrase
-from mcmc_tui.plots.digests import Flagged
+from mcmc_tui.plots.digests import Flagged, Tally
+from mcmc_tui.plots.histograms import Bins
 from mcmc_tui.plots.look import Ink
-from mcmc_tui.plots.scale import Scale, is_positive, robust, sample_of
+from mcmc_tui.plots.scale import Scale, is_positive, plotted, robust, sample_of
 from mcmc_tui.trace import Trace
 from mcmc_tui.ui.scene import Scene
 
@@ -88,6 +90,11 @@ class Quantity:
     def log(self) -> bool:
         return self.wants_log and is_positive(self.sample)
 
+    @property
+    def plotted_draws(self) -> list[Floats]:
+        """Their logarithms, on a log scale."""
+        return [plotted(chain, self.log) for chain in self.draws]
+
     def at(self, rows: dict[int, Ints]) -> Floats:
         return np.concatenate([np.zeros(0), *(self.chains[index][picked] for index, picked in rows.items())])
 
@@ -96,9 +103,13 @@ class Quantity:
         tails = self.exact.quantile([0.001, 0.999, 0.01, 0.99]) if self.exact else np.zeros(0)
         return robust(self.sample, log=self.log, wanted=np.append(wanted, tails), needed=tails[2:], earlier=earlier)
 
-    def remarks(self) -> list[Phrase]:
+    def counts(self, bins: Bins, tally: Tally) -> list[Ints]:
+        """Of each chain that is shown, as `Bins.counts` gives them."""
+        return tally.over((self.name, bins), self.rows, lambda index, rows: bins.counts(self.chains[index][rows]))
+
+    def remarks(self, *, scale: bool = True) -> list[Phrase]:
         remarks = ["warmup so far"] * self.in_warmup
-        if self.wants_log:
+        if scale and self.wants_log:
             remarks.append("log scale" if self.log else "not positive: no log scale")
         return [(remark, Ink.LABEL) for remark in remarks]
 
@@ -111,13 +122,22 @@ def parameter(scene: Scene, name: str | None = None) -> Quantity:
     return Quantity(name, trace.parameter(name, warmup=True), rows, in_warmup, scene.log_scale, trace.exact(name))
 
 
-def statistic(scene: Scene, name: str, lacking: str, *, log: bool = False) -> Quantity:
-    """`lacking` says why a run may not have it."""
+def statistic(scene: Scene, name: str, lacking: str) -> Quantity:
+    """`lacking` names it and says why a run may not have it."""
     rows, in_warmup = shown_rows(scene)
     chains = scene.trace.statistic(name, warmup=True)
     if chains is None:
-        raise NothingToDraw(lacking)
-    return Quantity(name, chains, rows, in_warmup, log)
+        raise NothingToDraw(f"This run has no {lacking}.")
+    return Quantity(name, chains, rows, in_warmup)
+
+
+def undefined(quantity: Quantity) -> NothingToDraw:
+    """The reason why a diagnostic of it could not be computed."""
+    if max(map(len, quantity.draws)) < FEWEST_DRAWS:
+        return NothingToDraw("Too few draws yet.")
+    if all(np.isfinite(chain).all() for chain in quantity.plotted_draws):
+        return NothingToDraw(f"{quantity.name} never changes.")
+    return NothingToDraw(f"{quantity.name} has draws that are NaN or infinite.")
 
 
 def shown_rows(scene: Scene) -> tuple[dict[int, range], bool]:
@@ -132,6 +152,6 @@ def shown_rows(scene: Scene) -> tuple[dict[int, range], bool]:
 
 
 def thinned(rows: dict[int, range], most: int) -> dict[int, Ints]:
-    """At most about `most` rows, evenly spread. As the chains grow, those picked stay picked until the stride doubles."""
+    """At most about `most` rows, evenly spread. The stride only ever doubles, so a picture of them holds still."""
     stride = 1 << (sum(map(len, rows.values())) // (most + 1)).bit_length()
     return {index: np.arange(part.start, part.stop, stride) for index, part in rows.items()}

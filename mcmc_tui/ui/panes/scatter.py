@@ -12,7 +12,7 @@ from mcmc_tui.plots.digests import Tally
 from mcmc_tui.plots.look import Ink
 from mcmc_tui.plots.scatters import count_points, draw_cloud, draw_clouds, draw_divergences
 from mcmc_tui.ui.panes.pane import Pane
-from mcmc_tui.ui.panes.reading import Quantity, parameter
+from mcmc_tui.ui.panes.reading import Memo, Quantity, parameter
 from mcmc_tui.ui.panes.traces import cursor_remark
 from mcmc_tui.ui.scene import Scene
 
@@ -47,20 +47,29 @@ def divergent_values(scene: Scene, name: str, divergent: dict[int, Ints]) -> Flo
     return np.array([np.nan if point is None else point[column] for point in points])
 
 
-def divergence_legend(scene: Scene, divergent: dict[int, Ints]) -> list[Phrase]:
+def divergence_legend(scene: Scene, divergent: dict[int, Ints], mark: str = DIVERGENCE) -> list[Phrase]:
     if not any(map(len, divergent.values())):
         return []
     if shows_failures(scene):
-        return [("× where the integrator failed", Ink.DIVERGENT)]
+        return [(f"{mark} where the integrator failed", Ink.DIVERGENT)]
     missing = [("this run has no failure points", Ink.LABEL)] if scene.controls.failures else []
-    return [("× divergent draw", Ink.DIVERGENT), *missing]
+    return [(f"{mark} divergent draw", Ink.DIVERGENT), *missing]
 
 
-def _divergent_points(scene: Scene, divergent: dict[int, Ints]) -> tuple[Floats, Floats]:
+def divergent_points(scene: Scene, divergent: dict[int, Ints]) -> tuple[Floats, Floats]:
     y = divergent_values(scene, scene.parameter, divergent)
     if has_partner(scene):
         return divergent_values(scene, scene.partner, divergent), y
     return parameter(scene).at({index: np.maximum(rows - 1, 0) for index, rows in divergent.items()}), y
+
+
+def pair_counts(memo: Memo, area: Area, x: Quantity, y: Quantity) -> list[Ints]:
+    """Of each chain that is shown, as `count_points` gives them."""
+    return memo.keep("counts", None, Tally).over(
+        (x.name, y.name, area.x, area.y, area.shape),
+        y.rows,
+        lambda index, rows: count_points(area, x.chains[index][rows], y.chains[index][rows]),
+    )
 
 
 class ScatterPane(Pane):
@@ -81,7 +90,7 @@ class ScatterPane(Pane):
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, (x, y) = Canvas(width, height, scene.look), pair(scene)
         divergent = self.memo.divergent(scene)
-        at_x, at_y = _divergent_points(scene, divergent)
+        at_x, at_y = divergent_points(scene, divergent)
         area = framed(
             canvas,
             self.memo.steady("x", x.name, lambda earlier: x.limits(earlier, at_x)),
@@ -92,18 +101,14 @@ class ScatterPane(Pane):
         draw_divergences(area, count_points(area, at_x, at_y))
         if scene.controls.cursor:
             chain, row = scene.controls.cursor
-            at_x, at_y = _divergent_points(scene, {chain: np.array([row])})
+            at_x, at_y = divergent_points(scene, {chain: np.array([row])})
             columns, rows = area.columns(at_x).clip(0, area.width - 1), area.rows(at_y).clip(0, area.height - 1)
             area.stamp(columns, rows, DIVERGENCE, Ink.CURSOR)
         canvas.caption += (x if x.log and not y.log else y).remarks()
         return canvas
 
     def _draw_draws(self, scene: Scene, area: Area, x: Quantity, y: Quantity) -> None:
-        counts = self.memo.keep("counts", None, Tally).over(
-            (x.name, y.name, area.x, area.y, area.shape),
-            y.rows,
-            lambda index, rows: count_points(area, x.chains[index][rows], y.chains[index][rows]),
-        )
+        counts = pair_counts(self.memo, area, x, y)
         if scene.controls.by_chain:
             draw_clouds(area, counts, scene.chains)
             area.canvas.caption += chain_legend(scene.chains)

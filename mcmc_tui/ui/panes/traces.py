@@ -14,19 +14,24 @@ from mcmc_tui.ui.scene import Scene
 _SLOTS = 64  # at which a trace is sampled for its extremes
 
 
-def full_length(scene: Scene, with_warmup: bool) -> int:
+def with_warmup(scene: Scene) -> bool:
+    """Whether traces start with the warmup. They do, whatever the user chose, while there is nothing else."""
+    return scene.show_warmup or not any(chain.draws for chain in scene.trace.chains)
+
+
+def full_length(scene: Scene) -> int:
     """The rows that the x axis spans. It keeps room for those planned, so that it holds still while they arrive."""
-    trace, info = scene.trace, scene.trace.info
-    rows = max((chain.rows if with_warmup else chain.draws for chain in trace.chains), default=0)
-    planned = (info.planned_draws or 0) + (info.planned_warmup or 0) * with_warmup
+    trace, info, warmup = scene.trace, scene.trace.info, with_warmup(scene)
+    rows = max((chain.rows if warmup else chain.draws for chain in trace.chains), default=0)
+    planned = (info.planned_draws or 0) + (info.planned_warmup or 0) * warmup
     if info.complete:
         return max(rows, 2)
     roomy = max(100, int(1.5 ** np.ceil(np.log(rows + 1) / np.log(1.5))))
     return planned if max(rows, 2) <= planned <= max(4000, 4 * rows) else roomy
 
 
-def iterations(scene: Scene, with_warmup: bool) -> Scale:
-    start, stop = scene.controls.window or (0, full_length(scene, with_warmup))
+def iterations(scene: Scene) -> Scale:
+    start, stop = scene.controls.window or (0, full_length(scene))
     return Scale(start, stop, whole=True)
 
 
@@ -52,20 +57,14 @@ class TracePane(ParameterPane):
     def quantity(self, scene: Scene) -> Quantity:
         return parameter(scene)
 
-    def with_warmup(self, scene: Scene) -> bool:
-        return scene.show_warmup or not any(chain.draws for chain in scene.trace.chains)
-
-    def in_lanes(self, scene: Scene) -> bool:
-        return not scene.controls.overlaid
-
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, quantity = Canvas(width, height, scene.look), self.quantity(scene)
-        strands, x = self._strands(scene, quantity), iterations(scene, self.with_warmup(scene))
+        strands, x = self._strands(scene, quantity), iterations(scene)
         y = self.memo.steady(
             "y", (quantity.name, scene.controls.window), lambda earlier: _limits(quantity, strands, x, earlier)
         )
         canvas.caption += cursor_remark(scene)
-        draw_traces(canvas, strands, x, y, lanes=self.in_lanes(scene))
+        draw_traces(canvas, strands, x, y, lanes=not scene.controls.overlaid)
         canvas.caption += quantity.remarks()
         return canvas
 
@@ -75,7 +74,7 @@ class TracePane(ParameterPane):
         for index, divergent in self.memo.divergent(scene).items():
             envelopes[index].follow(quantity.chains[index])
             warmup = scene.trace.chains[index].warmup
-            origin = 0 if self.with_warmup(scene) else warmup
+            origin = 0 if with_warmup(scene) else warmup
             cursor = at_row if at_chain == index else None
             strands.append(Strand(index, envelopes[index], warmup, origin, divergent, cursor))
         return strands

@@ -2,14 +2,14 @@
 
 from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
 from mcmc_tui.ui.panes.chains import ChainsPane
 from mcmc_tui.ui.panes.histogram import HistogramPane
 from mcmc_tui.ui.panes.pane import Pane
 from mcmc_tui.ui.panes.scatter import ScatterPane
 from mcmc_tui.ui.panes.traces import TracePane
-from mcmc_tui.ui.views.stepping import TraceView
+from mcmc_tui.ui.views.stepping import BY_CHAIN, TraceView
 from mcmc_tui.ui.views.view import Rows
 
 
@@ -17,9 +17,7 @@ class Overview(TraceView):
     slug = "overview"
     label = "Overview"
     hint: ClassVar[list[tuple[str, str]]] = [("i/o", "zoom"), ("d", "divergence")]
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("u", "toggle_control('by_chain')", "Colour the pair by chain, or by density", show=False)
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [BY_CHAIN]
 
     def make_panes(self) -> list[Pane]:
         return [TracePane(), HistogramPane(), ScatterPane(), ChainsPane()]

@@ -13,6 +13,7 @@ from mcmc_tui.ui.scene import Controls, Scene
 from mcmc_tui.ui.views.view import View
 
 _NARROWEST = 20  # rows
+BY_CHAIN = Binding("u", "toggle_control('by_chain')", "Colour the pair by chain, or by density", show=False)
 
 
 class DivergenceView(View):
@@ -114,9 +115,9 @@ class TraceView(DivergenceView):
 
     @property
     def _window(self) -> tuple[int, int]:
-        return self.scene.controls.window or (0, full_length(self.scene, not self._origin))
+        return self.scene.controls.window or (0, full_length(self.scene))
 
     def _frame(self, middle: float, length: float) -> None:
-        whole, length = full_length(self.scene, not self._origin), max(round(length), _NARROWEST)
+        whole, length = full_length(self.scene), max(round(length), _NARROWEST)
         start = min(max(round(middle - length / 2), 0), whole - length)
         self.adjust(window=(start, start + length) if length < whole else None)

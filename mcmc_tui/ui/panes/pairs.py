@@ -1,0 +1,123 @@
+"""Several parameters at once: the grid of pairs, and parallel coordinates."""
+
+from collections.abc import Hashable
+from functools import partial
+from itertools import chain, islice
+
+import numpy as np
+from textual import events
+
+from mcmc_tui.plots.canvas import Canvas, Ints
+from mcmc_tui.plots.grid import Variable, draw_grid, grid_size, tile_at
+from mcmc_tui.plots.look import Ink
+from mcmc_tui.plots.parallel import draw_parallel
+from mcmc_tui.ui.panes.messages import Chosen
+from mcmc_tui.ui.panes.pane import Pane
+from mcmc_tui.ui.panes.reading import Memo, NothingToDraw, parameter, shown_rows, thinned
+from mcmc_tui.ui.panes.scatter import divergence_legend, divergent_values
+from mcmc_tui.ui.scene import Scene, matching
+
+_GRID_DRAWS, _LINES, _DIVERGENT_LINES = 8000, 400, 30
+_AXIS_ROOM = 10  # columns
+_TOO_FEW = "This plot needs two parameters."
+
+
+def suspects(scene: Scene) -> tuple[str, ...]:
+    """The parameters that the findings point at, most telling first."""
+    findings = scene.analysis.findings if scene.analysis else []
+    return tuple(name for finding in findings for name in (*(finding.pair or ()), *finding.parameters[:2]))
+
+
+def selection(scene: Scene, count: int) -> list[str]:
+    """The chosen pair, the suspects, and then the chosen parameter's neighbours; all in the order of the Trace."""
+    names, columns = scene.trace.names, scene.trace.columns
+    found = matching(names, scene.search) if scene.search else range(len(names))
+    start = max(0, min(np.searchsorted(found, columns.get(scene.parameter, 0)), len(found) - count))
+    wanted = chain([scene.parameter, scene.partner], () if scene.search else suspects(scene))
+    candidates = dict.fromkeys(chain(wanted, (names[index] for index in found[start : start + count])))
+    return sorted(islice((name for name in candidates if name in columns), count), key=columns.__getitem__)
+
+
+def _variables(scene: Scene, memo: Memo, names: list[str], draws: int, divergent: dict[int, Ints]) -> list[Variable]:
+    picked, variables = thinned(shown_rows(scene)[0], draws), []
+    if len(names) < 2:
+        raise NothingToDraw(_TOO_FEW)
+    for place, name in enumerate(names):
+        quantity, flagged = parameter(scene, name), divergent_values(scene, name, divergent)
+        scale = memo.steady(("scale", place), name, partial(quantity.limits, wanted=flagged))
+        variables.append(Variable(name, scale, quantity.at(picked), flagged))
+    return variables
+
+
+class GridPane(Pane):
+    label = "Grid of pairs"
+    help = (
+        "A histogram for each of a few parameters, and a scatter for each two: the one named above it runs across, and "
+        "the one named to its right runs upward. Look for thin diagonals, for funnels, and for the place where the "
+        "crosses of divergences gather. It starts from the chosen pair and those that the findings point at; a search "
+        "picks others. Long runs are thinned, but every divergence is shown."
+    )
+    follows = (*Pane.follows, "partner", "controls.failures")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._names: list[str] = []
+        self._chosen_for: Hashable = None
+
+    def names(self, scene: Scene) -> list[str]:
+        """They stay the same while the chosen pair moves among them."""
+        count = grid_size(*self.size) if self.size else 4
+        asked = tuple(scene.trace.names[:1]), len(scene.trace.names), count, scene.search, frozenset(suspects(scene))
+        chosen = {scene.parameter, scene.partner} & scene.trace.columns.keys()
+        if asked != self._chosen_for or not chosen <= set(self._names) <= scene.trace.columns.keys():
+            self._names, self._chosen_for = selection(scene, count), asked
+        return self._names
+
+    def question(self, scene: Scene) -> Hashable:
+        return super().question(scene), tuple(self.names(scene))
+
+    def paint(self, scene: Scene, width: int, height: int) -> Canvas:
+        canvas, divergent = Canvas(width, height, scene.look), self.memo.divergent(scene)
+        variables = _variables(scene, self.memo, self.names(scene), _GRID_DRAWS, divergent)
+        draw_grid(canvas, variables, {scene.parameter, scene.partner})
+        canvas.caption += [("left, right: choose", Ink.LABEL), *divergence_legend(scene, divergent)]
+        return canvas
+
+    def on_click(self, click: events.Click) -> None:
+        if (at := click.get_content_offset(self)) and (names := self._names):
+            x, y = tile_at(self.canvas, len(names), *at)
+            if x < y < len(names):
+                self.post_message(Chosen(names[y], names[x]))
+
+
+class ParallelPane(Pane):
+    label = "Parallel coordinates"
+    help = (
+        "Each draw is a line across the parameters, with each parameter on an axis of its own, from its lowest values "
+        "to its highest. Divergent draws are picked out. Where they pinch together, or keep to one end of an axis, is "
+        "the parameter to blame; if they spread like the rest, no region is at fault. It shows a few hundred draws "
+        "and a few dozen divergences, evenly spread over the run."
+    )
+    follows = (*Pane.follows, "partner", "search", "controls.failures", "controls.cursor")
+
+    def version(self, scene: Scene) -> Hashable:
+        return scene.trace.rows, suspects(scene)
+
+    def paint(self, scene: Scene, width: int, height: int) -> Canvas:
+        canvas, divergent = Canvas(width, height, scene.look), self.memo.divergent(scene)
+        names = selection(scene, max(2, width // _AXIS_ROOM))
+        variables = _variables(scene, self.memo, names, _LINES, divergent)
+        flagged = np.column_stack([variable.scale.fraction(variable.divergent) for variable in variables])
+        pointed = dict([scene.controls.cursor] if scene.controls.cursor else [])
+        at_cursor = {index: np.array([row]) for index, row in pointed.items()}
+        draw_parallel(
+            canvas,
+            [(name, Ink.STRONG if name == scene.parameter else Ink.LABEL) for name in names],
+            np.column_stack([variable.scale.fraction(variable.draws) for variable in variables]),
+            flagged[:: -(-len(flagged) // _DIVERGENT_LINES) or 1],
+            np.column_stack([v.scale.fraction(divergent_values(scene, v.name, at_cursor)) for v in variables]),
+        )
+        canvas.caption += divergence_legend(scene, divergent, "━")
+        if len(names) < len(scene.trace.names):
+            canvas.caption.append((f"{len(names)} of {len(scene.trace.names):,} parameters", Ink.LABEL))
+        return canvas

@@ -1,0 +1,25 @@
+"""Sampler: what the sampler says of its own work."""
+
+from typing import ClassVar
+
+from mcmc_tui.ui.panes.hamiltonian import EnergyPane, TreeDepthPane
+from mcmc_tui.ui.panes.pane import Pane
+from mcmc_tui.ui.panes.tuning import AcceptancePane, LogDensityPane, StepSizePane, SwapPane
+from mcmc_tui.ui.views.stepping import TraceView
+from mcmc_tui.ui.views.view import Rows
+
+
+class SamplerView(TraceView):
+    slug = "sampler"
+    label = "Sampler"
+    hint: ClassVar[list[tuple[str, str]]] = [("i/o", "zoom")]
+
+    def make_panes(self) -> list[Pane]:
+        return [SwapPane(), EnergyPane(), TreeDepthPane(), StepSizePane(), AcceptancePane(), LogDensityPane()]
+
+    def pages(self) -> dict[str, Rows]:
+        swaps, energy, depth, step, acceptance, density = self.panes
+        trace = self.scene.trace
+        tempered = trace.info.sampler == "tempering" or any("swap_rates" in chain.tuning for chain in trace.chains)
+        own = {"Swaps": [[swaps]]} if tempered else {"Energy and depth": [[energy, depth]]}
+        return own | {"Step and acceptance": [[step, acceptance]], "Log density": [[density]]}
