@@ -4,14 +4,9 @@ Each name is imported when it is first used, so that importing the package costs
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    import os
-    from collections.abc import Mapping, Sequence
-
-    from numpy.typing import ArrayLike
-
     from mcmc_tui.api import Fit, load, sample
     from mcmc_tui.errors import InputError, ModelError
     from mcmc_tui.targets.user.constraints import Interval, Ordered, Positive, Real, Simplex
@@ -35,6 +30,14 @@ _HOMES = {
     **dict.fromkeys(("InputError", "ModelError"), "mcmc_tui.errors"),
     **dict.fromkeys(("Interval", "Ordered", "Positive", "Real", "Simplex"), "mcmc_tui.targets.user.constraints"),
 }
+
+
+def explore(source: object, *, glyphs: Literal["braille", "block", "ascii"] | None = None) -> None:
+    """Open the app on a Fit, an ArviZ object, a dict of chain x draw arrays or a path. Returns when the user quits."""
+    from mcmc_tui.api import opening_of
+    from mcmc_tui.ui.launch import launch
+
+    launch(opening_of(source), glyphs=glyphs)
 
 
 def __getattr__(name: str) -> Any:

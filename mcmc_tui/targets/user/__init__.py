@@ -33,18 +33,20 @@ def source_files(path: str | os.PathLike[str]) -> list[Path]:
 
 def function_target(log_prob: Any, **definitions: Any) -> Target:
     """From a function, and what a model file would define beside it. `log_prob` may also be a PyMC model."""
-    if callable(log_prob) and not is_pymc_model(log_prob):
-        name, namespace = getattr(log_prob, "__name__", "log_prob"), {"log_prob": log_prob, **definitions}
-    else:
-        name, namespace = "PyMC model", {"model": log_prob, **definitions}
+    name = "PyMC model" if is_pymc_model(log_prob) else getattr(log_prob, "__name__", "log_prob")
     try:
-        frozen = freeze(namespace)
+        frozen = freeze(namespace_of(log_prob, definitions))
     except Exception as error:
         raise InputError(
             f"The model cannot be sent to a worker process: {error}. Put it in a model file, and pass the path."
         ) from error
     build = functools.partial(_build_frozen, name, frozen)
     return Target(name, _TEACHES, build, fingerprint=hashlib.sha256(frozen).hexdigest())
+
+
+def namespace_of(target: Any, definitions: Mapping[str, Any]) -> dict[str, Any]:
+    """The names that a model file would define."""
+    return {"log_prob" if callable(target) and not is_pymc_model(target) else "model": target, **definitions}
 
 
 def is_pymc_model(value: object) -> bool:

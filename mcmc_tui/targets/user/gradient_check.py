@@ -39,7 +39,9 @@ def _account(model: Interpreted, values: Floats, slopes: Floats, element: int, p
     direction[element] = abs(values[element]) or 1.0
     slope = _slope(lambda step: model.log_prob(values + step * direction))[0] / direction[element]
     name = printable(model.definition.names[element])
-    return f"grad_log_prob is wrong for {name}: it gives {slopes[element]:.6g}, but the slope of log_prob is {slope:.6g}"
+    return (
+        f"grad_log_prob is wrong for {name}: it gives {slopes[element]:.6g}, but the slope of log_prob is {slope:.6g}"
+    )
 
 
 def _wrong_among(

@@ -17,16 +17,25 @@ from mcmc_tui.targets.user.faults import describe
 from mcmc_tui.targets.user.reach import is_users
 from mcmc_tui.targets.user.script import Script
 
-# True while a model file's top level runs, which must not start a run of its own.
-is_loading: ContextVar[bool] = ContextVar("is_loading", default=False)
+_is_loading: ContextVar[bool] = ContextVar("is_loading", default=False)
 _MODULE = "__mcmc_tui_model__"
 _one_at_a_time = threading.Lock()  # modules and the working folder belong to the whole process
+
+
+class _EndOfModel(BaseException):
+    """Carries the definitions that the file was about to sample."""
+
+
+def end_model_file(namespace: dict[str, Any]) -> None:
+    """A script that calls `sample` serves as a model file up to that call. Otherwise this does nothing."""
+    if _is_loading.get():
+        raise _EndOfModel(namespace)
 
 
 def run_script(script: Script) -> dict[str, Any]:
     """The names that the file defines."""
     with _one_at_a_time:
-        token, arguments, sys.argv = is_loading.set(True), sys.argv, [str(script.path)]
+        token, arguments, sys.argv = _is_loading.set(True), sys.argv, [str(script.path)]
         try:
             try:
                 return _run_in(script.working_folder, script)
@@ -38,7 +47,7 @@ def run_script(script: Script) -> dict[str, Any]:
             raise ModelError(describe(error, fallback=script.path.name)) from error
         finally:
             sys.argv = arguments
-            is_loading.reset(token)
+            _is_loading.reset(token)
 
 
 def _run_in(folder: Path, script: Script) -> dict[str, Any]:
@@ -49,7 +58,10 @@ def _run_in(folder: Path, script: Script) -> dict[str, Any]:
     module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
     module.__file__ = str(script.path)
     with contextlib.chdir(folder if folder.is_dir() else "."):  # another machine may lack it
-        siblings.exec_module(module)
+        try:
+            siblings.exec_module(module)
+        except _EndOfModel as end:
+            vars(module).update(end.args[0])
     return vars(module)
 
 
@@ -80,7 +92,9 @@ class _Siblings(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         stem = self._folder.joinpath(*name.split("."))
         for file, inside in ((stem / "__init__.py", [str(stem)]), (stem.with_name(f"{stem.name}.py"), None)):
             if file in self._sources:
-                return importlib.util.spec_from_file_location(name, file, loader=self, submodule_search_locations=inside)
+                return importlib.util.spec_from_file_location(
+                    name, file, loader=self, submodule_search_locations=inside
+                )
         return None
 
     def exec_module(self, module: types.ModuleType) -> None:

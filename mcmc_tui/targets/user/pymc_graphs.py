@@ -46,7 +46,9 @@ class Graphs:
 
     def names(self, reported: list[Floats]) -> list[str]:
         shapes = {variable.name: value.shape for variable, value in zip(self._variables, reported, strict=True)}
-        return [each for name, shape in shapes.items() for each in element_names(name, shape, self._labels(name, shape))]
+        return [
+            each for name, shape in shapes.items() for each in element_names(name, shape, self._labels(name, shape))
+        ]
 
     def _labels(self, name: str, shape: tuple[int, ...]) -> list[list[str] | None]:
         dimensions = self._model.named_vars_to_dims.get(name) or ()

@@ -57,7 +57,9 @@ class Starts:
         values = definition.shown(definition.layout.constrained(self(rng, definition.layout.dimension, 0)))
         cause = f"{definition.log_prob.place}: log_prob was {value}, for instance\nat {values}"
         advice = "Check `initial`." if len(self._initial) else "Declare the parameters' bounds, or give `initial`."
-        raise ModelError(f"No finite starting point in {_PROBE_ATTEMPTS} tries. {advice}\n{self._model.excused or cause}")
+        raise ModelError(
+            f"No finite starting point in {_PROBE_ATTEMPTS} tries. {advice}\n{self._model.excused or cause}"
+        )
 
 
 def _initial_positions(definition: Definition) -> Floats:

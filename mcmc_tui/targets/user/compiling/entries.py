@@ -58,7 +58,11 @@ def _content_hash(definition: Definition) -> bytes:
 def _compile(definition: Definition) -> tuple[Any, Any]:
     slots = definition.layout.slots
     translator = Translator([slot.name for slot in slots])
-    names = {"np": np, "log_prob": definition.log_prob.run, "gradient": definition.grad_log_prob and definition.grad_log_prob.run}
+    names = {
+        "np": np,
+        "log_prob": definition.log_prob.run,
+        "gradient": definition.grad_log_prob and definition.grad_log_prob.run,
+    }
 
     def entry(source: str) -> Any:
         function = translator.adapt(generated(source, names))
