@@ -45,6 +45,14 @@ class Area:
         glyphs = self.canvas.look.glyphs
         return self.height * glyphs.down, self.width * glyphs.across
 
+    @property
+    def cells(self) -> NDArray[np.str_]:
+        return self.canvas.cells[self.top : self.top + self.height, self.left : self.left + self.width]
+
+    @property
+    def inks(self) -> NDArray[np.uint8]:
+        return self.canvas.inks[self.top : self.top + self.height, self.left : self.left + self.width]
+
     def columns(self, values: ArrayLike) -> Ints:
         return slots(self.x.fraction(values), self.width)
 
@@ -69,17 +77,15 @@ class Area:
     def upright(self, value: float, mark: str, ink: int) -> None:
         """A line up the area, behind whatever is there."""
         if 0 <= (column := int(self.columns(value))) < self.width:
-            cells = self.canvas.cells[self.top : self.top + self.height, self.left + column]
-            self.stamp(column, np.flatnonzero(cells == " "), mark, ink)
+            self.stamp(column, np.flatnonzero(self.cells[:, column] == " "), mark, ink)
 
     def write(self, column: int, row: int, text: str, ink: int) -> None:
         self.canvas.write(self.left + column, self.top + row, text, ink, room=self.width - column)
 
     def put(self, where: Mask, glyphs: NDArray[np.str_] | str, inks: ArrayLike) -> None:
         """Fill the cells `where` says, from arrays with an element for each cell."""
-        window = np.s_[self.top : self.top + self.height, self.left : self.left + self.width]
-        np.copyto(self.canvas.cells[window], glyphs, where=where)
-        np.copyto(self.canvas.inks[window], inks, where=where, casting="unsafe")
+        np.copyto(self.cells, glyphs, where=where)
+        np.copyto(self.inks, inks, where=where, casting="unsafe")
 
     def by_cell(self, dots: NDArray[np.generic], weights: Sequence[int] | None = None) -> Ints:
         """The sum over each cell's dots, weighted by their place in the cell."""
@@ -160,7 +166,7 @@ class Area:
 
     def mark_beyond(self, lows: Floats, highs: Floats, inks: ArrayLike) -> None:
         """Arrows at the edges where the values of a column of dots leave the limits."""
-        for beyond, row, arrow in ((self.y.fraction(highs) > 1, 0, "▲"), (self.y.fraction(lows) < 0, -1, "▼")):
+        for beyond, row, arrow in ((self.y.fraction(highs) > 1, 0, "▴"), (self.y.fraction(lows) < 0, -1, "▾")):
             if beyond.any():
                 columns = np.flatnonzero(beyond) // self.canvas.look.glyphs.across
                 self.stamp(columns, row % self.height, arrow, np.broadcast_to(inks, self.width)[columns])

@@ -11,6 +11,7 @@ from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.ticks import Ticks, ticks
 
 _LEAST_GUTTER = 3  # room that labels keep even when they are shorter, so that the plot seldom shifts
+_RULED = 4  # rows a lane, from which one of them is its own axis
 UNIT = Scale(0.0, 1.0)
 
 
@@ -35,6 +36,12 @@ def lanes_fit(canvas: Canvas, count: int, least: int = 2) -> bool:
     return _plot_height(canvas) >= count * least
 
 
+def height_for_lanes(count: int, about: float, least: int) -> int | None:
+    """The height nearest to `about` that leaves no row over, or None if lanes would have under `least` rows."""
+    pitch = round((about - 1) / max(count, 1))
+    return None if pitch < least or count < 2 else pitch * count + 1 + (pitch < _RULED)
+
+
 def most_lanes(canvas: Canvas) -> int:
     return _plot_height(canvas)
 
@@ -44,7 +51,7 @@ def framed_lanes(
 ) -> list[Area]:
     """An area for each chain or run, one above another on the same scales. Tall lanes get an axis each."""
     height = _plot_height(canvas)
-    ruled = height + 1 >= 4 * len(series)
+    ruled = height + 1 >= _RULED * len(series)
     pitch, spare = divmod(height + ruled, len(series))
     y_ticks = ticks(y, _most_ticks(pitch - ruled)) if y and pitch - ruled >= 3 else ()
     left = _gutter(canvas, y_ticks, len(str(max(series) + 1)) + 1)
@@ -57,7 +64,7 @@ def framed_lanes(
         if ruled:
             _draw_rule(lane)
         if left:
-            canvas.write(0, lane.top + (lane.height - 1) // 2, str(index + 1), series_ink(index))
+            canvas.write(0, lane.top + lane.height // 2, str(index + 1), series_ink(index))
     draw_level_axis(lanes[-1], x_ticks)
     return lanes
 
@@ -108,11 +115,12 @@ def draw_level_axis(area: Area, x_ticks: Ticks | None = None, *, inline: bool = 
     if x_ticks is None:
         widest = max((len(label) for _, label in ticks(area.x, 4)), default=1)
         x_ticks = ticks(area.x, max(2, min(area.width // (widest + 4), 11)))
-    free_from = area.left if inline else max(area.left - 2, 0)
+    free_from = leftmost = area.left if inline else max(area.left - 2, 0)
     for at, label in x_ticks:
+        label = f" {label} " if inline else label  # or the axis would read as a minus sign
         column = area.left + min(int(at * area.width), area.width - 1)
         length = cell_len(canvas.look.text(label))
-        start = min(max(column - length // 2, area.left * inline), area.left + area.width - length)
+        start = min(max(column - length // 2, leftmost), area.left + area.width - length)
         if not inline:
             canvas.write(column, row, "┬", Ink.AXIS)
         if start >= free_from:

@@ -65,7 +65,7 @@ class Canvas:
         """A row as stretches of one ink."""
         cells, inks = self.cells[row].tolist(), self.inks[row]
         # A blank joins the stretch before it, unless either has a background: fewer stretches render faster.
-        filled = (inks == Ink.CURSOR) | (inks == Ink.EXACT_ON_DRAWS)
+        filled = (inks == Ink.CURSOR) | (inks == Ink.EXACT_ON_DRAWS) | (inks >= Ink.SERIES_ON_WASH)
         matters = (self.cells[row] != " ") | filled
         matters[1:] |= filled[:-1]
         matters[:1] = True

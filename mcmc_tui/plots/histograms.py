@@ -14,6 +14,7 @@ from mcmc_tui.plots.canvas import Canvas, Ints
 from mcmc_tui.plots.look import ASCII, Ink
 from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.sparse import Mask
+from mcmc_tui.plots.ticks import Ticks
 
 _PLENTY = 16_000  # draws
 EXACT_LEGEND = ("··· exact", Ink.EXACT)
@@ -40,7 +41,7 @@ class Bins:
             low, span = math.ceil(low) - 0.5, count * step
             columns = width // count
         else:
-            columns = -(-width // (24 if draws < 1000 else 64 if draws < _PLENTY else 160))
+            columns = -(-width // (24 if draws < 1000 else 48 if draws < _PLENTY else 160))
             count = width // columns
         margin, unit = (width - count * columns) // 2, span / (count * columns)
         axis = replace(scale, low=low - margin * unit, high=low + (width - margin) * unit)
@@ -58,6 +59,15 @@ class Bins:
     @property
     def centres(self) -> Floats:
         return self.axis.value_at((self.margin + self.columns * (np.arange(self.count) + 0.5)) / self.width)
+
+    @property
+    def ticks(self) -> Ticks | None:
+        """One under each bar, if each is a whole value and has room for it."""
+        labels = [f"{centre + 0.0:.0f}" for centre in self.centres.round()] if self.axis.whole else []
+        if not labels or max(map(len, labels)) >= self.columns:
+            return None
+        places = (self.middle_columns(np.arange(self.count)) + 0.5) / self.width
+        return tuple(zip(places.tolist(), labels, strict=True))
 
     def middle_columns(self, bars: Ints) -> Ints:
         return self.margin + bars * self.columns + (self.columns - 1 - (self.axis.whole and self.columns >= 3)) // 2
@@ -84,29 +94,29 @@ def draw_histogram(
     counts: Ints,
     *,
     exact: Marginal | None = None,
-    divergent: Ints | None = None,
+    marks: Floats | None = None,
     inks: ArrayLike = Ink.DRAWS,
     labelled: bool = False,
 ) -> Area:
-    """`counts` and `divergent` are as `Bins.counts` gives them. Heights are shares of all the values.
+    """`counts` are as `Bins.counts` gives them, and heights are shares of them all.
 
-    If the bars are to be `labelled`, a row is left free above them.
+    `marks` are the values of divergent draws. If the bars are to be `labelled`, a row is left free above them.
     """
     shares = counts[1:-1] / max(counts.sum(), 1)
     expected = np.diff(exact.cdf(bins.edges)) if exact else np.zeros(1)
-    area = framed(canvas, bins.axis, marked=divergent is not None)
+    area = framed(canvas, bins.axis, x_ticks=bins.ticks, marked=marks is not None)
     room = area.height / max(area.height - labelled, 1)
     area = area.scaled(Scale(0.0, room * headroom(max(shares.max(), expected.max()))))
-    filled = draw_bars(area, bins.by_column(shares), inks)
+    draw_bars(area, bins.by_column(shares), inks)
     if exact:
-        draw_exact(area, bins, exact, filled & (np.asarray(inks) == Ink.DRAWS))
-    if divergent is not None:
-        bars = np.clip(np.flatnonzero(divergent) - 1, 0, bins.count - 1)
-        area.stamp_below(bins.middle_columns(bars), DIVERGENCE, Ink.DIVERGENT)
+        _draw_exact(area, exact_dots(area, bins, exact))
+    if marks is not None:
+        columns = area.columns(marks)
+        area.stamp_below(columns[columns > -2].clip(0, area.width - 1), DIVERGENCE, Ink.DIVERGENT)
     if counts[0]:
-        area.write(0, 0, f"◀ {counts[0]:,}", Ink.LABEL)
+        area.write(0, 0, f"◂ {counts[0]:,}", Ink.LABEL)
     if counts[-1]:
-        canvas.write_right(canvas.width, 0, f"{counts[-1]:,} ▶", Ink.LABEL)
+        canvas.write_right(canvas.width, 0, f"{counts[-1]:,} ▸", Ink.LABEL)
     return area
 
 
@@ -123,18 +133,17 @@ def headroom(peak: float) -> float:
     return float(1.15 ** math.ceil(math.log(peak * 1.02, 1.15))) if 0 < peak < 1e300 else 1.0
 
 
-def draw_bars(area: Area, heights: Floats, inks: ArrayLike) -> Mask:
-    """A bar in each column, never so short as to vanish. Returns the cells that are at least half full."""
+def draw_bars(area: Area, heights: Floats, inks: ArrayLike) -> None:
+    """A bar in each column, never so short as to vanish."""
     rising = area.canvas.look.glyphs.rising
     steps = len(rising) - 1
     fractions = np.nan_to_num(area.y.fraction(heights))
     levels = np.maximum(np.round(fractions * area.height * steps), fractions > 0).astype(np.intp)
     within = np.clip(levels - steps * np.arange(area.height)[::-1, None], 0, steps)
     area.put(within > 0, glyph_table(rising)[within], inks)
-    return within > steps // 2
 
 
-def _exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
+def exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
     """The exact share of a bar: a curve or, for whole values, a level over each bar."""
     if exact.discrete or bins.axis.whole:
         levels = np.repeat(bins.by_column(np.diff(exact.cdf(bins.edges))), area.canvas.look.glyphs.across)
@@ -145,12 +154,16 @@ def _exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
     return area.graph(x, np.where(shares > 0, shares, np.nan))
 
 
-def draw_exact(area: Area, bins: Bins, exact: Marginal, on_bars: Mask | bool = False) -> None:
-    """Cells that are `on_bars` keep the bars' colour as their background."""
-    dots = _exact_dots(area, bins, exact)
-    if area.canvas.look.glyphs is ASCII:
-        area.put(area.patterns(dots) > 0, "*", Ink.EXACT)
+def _draw_exact(area: Area, dots: Mask) -> None:
+    """A cell that the curve takes keeps its bar as a background, if that fills most of it."""
+    look, patterns = area.canvas.look, area.patterns(dots)
+    rising = list(look.glyphs.rising)
+    mostly_full = np.isin(area.cells, rising[len(rising) // 2 + 1 :])
+    # Whether a tail has any draws is what matters most, so the lowest bars are never covered.
+    patterns[-1] *= (area.cells[-1] == " ") | (area.cells[-1] == rising[-1])
+    inks = np.where(mostly_full & (area.inks == Ink.DRAWS), Ink.EXACT_ON_DRAWS, Ink.EXACT)
+    if look.glyphs is ASCII:
+        area.put(patterns > 0, "*", Ink.EXACT)
     else:
-        area.draw_dots(dots, np.where(on_bars, Ink.EXACT_ON_DRAWS, Ink.EXACT))
-    if EXACT_LEGEND not in area.canvas.caption:
-        area.canvas.caption.append(EXACT_LEGEND)
+        area.put(patterns > 0, glyph_table(look.glyphs.dots)[patterns], inks)
+    area.canvas.caption.append(EXACT_LEGEND)

@@ -20,5 +20,5 @@ def draw_intervals(area: Area, rows: Ints, quantiles: Floats) -> None:
         which, covered = np.nonzero((columns >= starts[:, None]) & (columns <= ends[:, None]))
         area.stamp(covered, rows[which], mark, ink)
     area.stamp(median, rows, "●", Ink.STRONG)
-    area.stamp(0, rows[lowest == -1], "◀", Ink.DRAWS)
-    area.stamp(area.width - 1, rows[highest == area.width], "▶", Ink.DRAWS)
+    area.stamp(0, rows[lowest == -1], "◂", Ink.DRAWS)
+    area.stamp(area.width - 1, rows[highest == area.width], "▸", Ink.DRAWS)

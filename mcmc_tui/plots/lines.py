@@ -6,21 +6,21 @@ import numpy as np
 
 from mcmc_tui.diagnostics.series import Running
 from mcmc_tui.marginal import Floats, Marginal
-from mcmc_tui.plots.area import Area
+from mcmc_tui.plots.area import Area, glyph_table
 from mcmc_tui.plots.axes import framed, tag_of
 from mcmc_tui.plots.canvas import Canvas, Ints
-from mcmc_tui.plots.histograms import Bins, draw_exact, headroom
-from mcmc_tui.plots.look import Ink, series_ink
+from mcmc_tui.plots.histograms import EXACT_LEGEND, Bins, exact_dots, headroom
+from mcmc_tui.plots.look import ASCII, Ink, series_ink
 from mcmc_tui.plots.scale import Scale, covering
 from mcmc_tui.plots.ticks import brief
 
 _SETTLING = 0.05  # the share of a running estimate that may lie beyond the axis
 
 
-def draw_lines(area: Area, lines: Mapping[int, tuple[Floats, Floats]], tags: str = "") -> None:
+def draw_lines(area: Area, lines: Mapping[int, tuple[Floats, Floats]]) -> None:
     """The x and y of each chain or run, by its index."""
     layers = [area.graph(x, y) for x, y in lines.values()]
-    area.draw_shared(layers, [series_ink(index) for index in lines], tags or [tag_of(index) for index in lines])
+    area.draw_shared(layers, [series_ink(index) for index in lines], [tag_of(index) for index in lines])
 
 
 def draw_level(area: Area, value: float, name: str, ink: int = Ink.EXACT) -> None:
@@ -40,10 +40,15 @@ def draw_densities(
     # One stuck chain is a spike, which must not flatten the rest.
     top = headroom(max(min(peaks[-1], 2.5 * peaks[(len(peaks) - 1) // 2]), expected))
     area = framed(canvas, bins.axis).scaled(Scale(0.0, top))
-    centres = bins.centres
-    draw_lines(area, {index: (centres, share) for index, share in shares.items()}, tags)
+    centres, faint = bins.centres, 0 if bins.axis.whole else top / 500
+    layers = [area.graph(centres, np.where(share >= faint, share, np.nan)) for share in shares.values()]
+    inks, marks = [series_ink(index) for index in shares], list(tags or map(tag_of, shares))
     if exact:
-        draw_exact(area, bins, exact)
+        layers.append(exact_dots(area, bins, exact))
+        inks.append(Ink.EXACT)
+        marks.append("*")
+        canvas.caption.append(EXACT_LEGEND)
+    area.draw_shared(layers, inks, marks)
     return area
 
 
@@ -69,14 +74,26 @@ def draw_running(canvas: Canvas, series: Mapping[int, Running], exact: float, *,
         reach += [(running.estimate + side * margin)[settled] for side in (-1, 1)]
     x = Scale(0, max(running.draws[-1] for running in series.values()), whole=True)
     area = framed(canvas, x, covering(np.concatenate(reach), log=log))
+    draw_level(area, exact, f"exact {brief(exact)}")
+    draw_lines(area, {index: (running.draws, running.estimate) for index, running in series.items()})
     if alone:
         [(index, running)] = series.items()
         _draw_band(area, running.draws, running.estimate - margins[index], running.estimate + margins[index])
-    draw_level(area, exact, f"exact {brief(exact)}")
-    draw_lines(area, {index: (running.draws, running.estimate) for index, running in series.items()})
     return area
 
 
 def _draw_band(area: Area, x: Ints, lows: Floats, highs: Floats) -> None:
-    at = area.dot_centres()
-    area.draw_dots(area.spans(*(np.interp(at, x, edge, left=np.nan) for edge in (lows, highs))), Ink.BAND)
+    """Behind the lines that are there: a tint or, without colours and blocks, its two edges."""
+    look, blank = area.canvas.look, area.cells == " "
+    if look.glyphs is ASCII or not look.palette.coloured:
+        area.put(blank & (area.patterns(area.graph(x, lows) | area.graph(x, highs)) > 0), look.text("·"), Ink.BAND)
+        return
+    at = area.x.value_at((np.arange(area.width) + 0.5) / area.width)
+    bottom, top = (area.y.fraction(np.interp(at, x, edge)) for edge in (lows, highs))
+    middles = 1 - (np.arange(2 * area.height)[:, None] + 0.5) / (2 * area.height)
+    within = (middles >= bottom) & (middles <= top)
+    halves = within[::2] + 2 * within[1::2]
+    washed = np.where(area.inks == Ink.EXACT, Ink.EXACT_ON_WASH, area.inks + (Ink.SERIES_ON_WASH - Ink.SERIES))
+    area.put(~blank & (halves > 0), area.cells, washed)
+    area.put(blank & (halves == 3), " ", Ink.EXACT_ON_WASH)
+    area.put(blank & (halves % 3 > 0), glyph_table(" ▀▄ ")[halves], Ink.WASH)

@@ -30,6 +30,9 @@ class Ink(IntEnum):
     SHADE = 14  # the faintest of SHADES
     SERIES = SHADE + SHADES  # the first of SERIES_COLOURS
     FADED = SERIES + SERIES_COLOURS
+    SERIES_ON_WASH = FADED + SERIES_COLOURS
+    EXACT_ON_WASH = SERIES_ON_WASH + SERIES_COLOURS
+    WASH = EXACT_ON_WASH + 1  # a solid tint that lines can lie on
 
 
 def series_ink(index: int, *, faded: bool = False) -> int:
@@ -45,6 +48,7 @@ class Palette:
     axis: str
     warmup: str
     band: str
+    wash: str
     draws: str
     exact: str
     divergent: str
@@ -60,9 +64,11 @@ class Palette:
         roles = [self.label, self.axis, self.warmup, self.band, self.draws, self.exact, self.divergent, self.verdicts]
         on_draws = f"{self.exact} on {self.draws}" if self.coloured else "reverse"
         styles = ["none", "bold", *roles, "reverse", on_draws, self.shades]
-        for listed in (self.series, self.faded):
-            styles += islice(cycle(listed.split(", ")), SERIES_COLOURS)
-        return ", ".join(styles).split(", ")
+        series, faded = (
+            list(islice(cycle(listed.split(", ")), SERIES_COLOURS)) for listed in (self.series, self.faded)
+        )
+        washed = [f"{style} on {self.wash}" if self.coloured else style for style in (*series, self.exact)]
+        return ", ".join([*styles, *series, *faded, *washed, self.wash]).split(", ")
 
 
 # Series colours follow Okabe and Ito's set, which colour-blind readers can tell apart. Red is kept for
@@ -71,7 +77,8 @@ DARK = Palette(
     label="#9aa3ad",
     axis="#565e68",
     warmup="#6f7782",
-    band="#3b4f63",
+    band="#465d75",
+    wash="#1f3347",
     draws="#3a7ab0",
     exact="bold #ffe9a0",
     divergent="bold #ff5252",
@@ -84,7 +91,8 @@ LIGHT = Palette(
     label="#555d66",
     axis="#9aa1a9",
     warmup="#9aa1a9",
-    band="#a3bad0",
+    band="#93adc6",
+    wash="#bcd3e6",
     draws="#6fa8d6",
     exact="bold #332400",
     divergent="bold #d40f1f",
@@ -98,6 +106,7 @@ SIXTEEN_DARK = Palette(
     axis="bright_black",
     warmup="bright_black",
     band="bright_black",
+    wash="blue",
     draws="blue",
     exact="bold bright_yellow",
     divergent="bold bright_red",
@@ -111,6 +120,7 @@ SIXTEEN_LIGHT = Palette(
     axis="bright_black",
     warmup="bright_black",
     band="white",
+    wash="white",
     draws="cyan",
     exact="bold black",
     divergent="bold red",
@@ -124,6 +134,7 @@ NO_COLOUR = Palette(
     axis="dim",
     warmup="dim",
     band="dim",
+    wash="dim",
     draws="none",
     exact="bold",
     divergent="bold",
@@ -156,7 +167,7 @@ BLOCK = Glyphs("block", 2, 2, " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█", 
 ASCII = Glyphs("ascii", 1, 3, " '-\".:,|", " _=#")
 GLYPHS = {glyphs.name: glyphs for glyphs in (BRAILLE, BLOCK, ASCII)}
 
-_STAND_INS = "─- ━= │| ┊: ┄. └+ ┤+ ┬+ ×x ·. •* ●O ■# ▲^ ▼v ◀< ▶> ▸> …~ ✓+ ✗x ↔~ █# ○o ╌- ▏| ┃|"
+_STAND_INS = "─- ━= │| ┊: ┄. └+ ┤+ ┬+ ×x ·. •* ●O ■# ▲^ ▼v ▴^ ▾v ◂< ▸> …~ ✓+ ✗x ↔~ █# ○o ╌-"
 _SEVEN_BIT = str.maketrans({pair[0]: pair[1] for pair in _STAND_INS.split()} | {"±": "+-"})
 
 

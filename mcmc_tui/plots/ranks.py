@@ -33,4 +33,4 @@ def draw_ranks(lane: Area, chain: int, shares: Floats) -> None:
     lane = lane.scaled(Scale(0.0, 2.0))
     heights = shares[np.arange(lane.width) * len(shares) // lane.width]
     draw_bars(lane, heights, series_ink(chain))
-    lane.stamp(np.flatnonzero(heights > 2), 0, "▲", series_ink(chain))
+    lane.stamp(np.flatnonzero(heights > 2), 0, "▴", series_ink(chain))

@@ -11,7 +11,7 @@ from mcmc_tui.marginal import Floats
 
 _HUGE, _TINY = 1e300, 1e-300  # limits stay within these, so that a span is finite and not zero
 _LOG_HUGE = math.log(_HUGE)
-_SAMPLE_SIZE = 4000
+_SAMPLE_SIZE = 4100
 _FENCE = 0.6  # how far limits may reach beyond the middle 98% of the values, as a share of that span
 _FILL = 0.6  # earlier limits are kept while the values fill this share of them
 
@@ -95,6 +95,7 @@ def robust(
     wanted: ArrayLike = (),
     needed: ArrayLike = (),
     earlier: Scale | None = None,
+    fence: float = _FENCE,
 ) -> Scale:
     """Limits around a sample and the `wanted` values, but for those far from its bulk. `needed` ones always count."""
     positions = np.clip(finite(plotted(sample, log)), -_HUGE, _HUGE)
@@ -102,7 +103,7 @@ def robust(
     if len(positions):
         trimmed = min(len(positions) // 100 + 1, (len(positions) - 1) // 4)
         low, high = np.partition(positions, (trimmed, -1 - trimmed))[[trimmed, -1 - trimmed]]
-        reach = _FENCE * (high - low) if high > low else np.inf
+        reach = fence * (high - low) if high > low else np.inf
         near = np.append(positions, finite(plotted(wanted, log)))
         near = near[(near >= low - reach) & (near <= high + reach)]
         kept = near.min(), near.max()

@@ -69,10 +69,10 @@ def draw_divergences(area: Area, counts: Ints, ink: int = Ink.DIVERGENT) -> None
 
 def _mark_rim(area: Area, counts: Ints, ink: int, mark: str | None = None) -> None:
     glyphs = area.canvas.look.glyphs
-    for edge, row, arrow in ((counts[0], 0, "▲"), (counts[-1], area.height - 1, "▼")):
+    for edge, row, arrow in ((counts[0], 0, "▴"), (counts[-1], area.height - 1, "▾")):
         if edge.any():
             columns = np.clip((np.flatnonzero(edge) - 1) // glyphs.across, 0, area.width - 1)
             area.stamp(columns, row, mark or arrow, ink)
-    for edge, column, arrow in ((counts[1:-1, 0], 0, "◀"), (counts[1:-1, -1], area.width - 1, "▶")):
+    for edge, column, arrow in ((counts[1:-1, 0], 0, "◂"), (counts[1:-1, -1], area.width - 1, "▸")):
         if edge.any():
             area.stamp(column, np.flatnonzero(edge) // glyphs.down, mark or arrow, ink)

@@ -6,6 +6,7 @@ from mcmc_tui.diagnostics.scan import Scan
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.axes import framed
 from mcmc_tui.plots.canvas import Canvas
+from mcmc_tui.plots.histograms import EXACT_LEGEND
 from mcmc_tui.plots.lines import draw_level
 from mcmc_tui.plots.look import Ink, series_ink
 from mcmc_tui.plots.scale import Scale, covering, finite, is_whole
@@ -28,13 +29,13 @@ def draw_sweep(canvas: Canvas, scan: Scan, figure: str, *, log: bool = False) ->
         draw_level(area, known[0], f"exact {brief(known[0])}")
     elif len(known):
         area.draw_dots(area.curve(places, exacts), Ink.EXACT)
-        canvas.caption.append(("··· exact", Ink.EXACT))
+        canvas.caption.append(EXACT_LEGEND)
     if not isinstance(scan.points[0].value, str):
         area.draw_dots(area.curve(places, medians), series_ink(0))
     rows = area.rows(values)
     area.stamp(area.columns(at), rows, "○", Ink.LABEL)
-    area.stamp(area.columns(at[rows == -1]), 0, "▲", Ink.LABEL)
-    area.stamp(area.columns(at[rows == area.height]), area.height - 1, "▼", Ink.LABEL)
+    area.stamp(area.columns(at[rows == -1]), 0, "▴", Ink.LABEL)
+    area.stamp(area.columns(at[rows == area.height]), area.height - 1, "▾", Ink.LABEL)
     area.stamp(area.columns(places), area.rows(medians), "●", series_ink(0))
     canvas.caption += [("● median", series_ink(0)), ("○ each run", Ink.LABEL)]
 

@@ -63,6 +63,6 @@ def brief(value: float | None, digits: int = 3) -> str:
         return "-"
     if value == 0 or math.isinf(value):
         return f"{value:g}"
-    if not 1e-3 <= abs(value) < 1e7:
+    if not 1e-4 <= abs(value) < 1e7:
         return _scientific(value, digits - 1)
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"

@@ -33,7 +33,7 @@ class ChainsPane(Pane):
     follows = ("parameter", "hidden")
     is_live = True
 
-    def wanted_height(self, scene: Scene) -> int:
+    def wanted_height(self, scene: Scene, room: int) -> int:
         return min(max(len(scene.trace.chains), 1), _MOST_LISTED) + 3
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
@@ -63,7 +63,7 @@ class ChainsPane(Pane):
         if steps := trace.statistic("step_size", warmup=True):
             latest = [steps[index][-1] if len(steps[index]) else None for index in rows]
             columns.append(Column("step", [(brief(step), Ink.PLAIN) for step in latest], 1, least=6))
-        add("gradients", "n_steps", brief, 6)
+        add("grads/draw", "n_steps", brief, 6)
         if flags := trace.statistic("diverging", warmup=True):
             shares = self._means("diverging", None, flags, rows)
             cells = [_diverged(share, trace.chains[index].draws) for index, share in zip(rows, shares, strict=True)]

@@ -25,6 +25,7 @@ from mcmc_tui.ui.panes.scatter import divergent_points, has_partner, pair, pair_
 from mcmc_tui.ui.scene import Scene
 
 MOST_RUNS = 4
+_LEAST_TILE = 20  # columns
 
 
 def compared(scene: Scene) -> tuple[int, ...]:
@@ -58,9 +59,9 @@ def _shared_exact(quantities: dict[int, Quantity]) -> Marginal | None:
     return known[-1] if known and np.allclose(quartiles, quartiles[-1], rtol=1e-3) else None
 
 
-def _tiles(canvas: Canvas, scenes: dict[int, Scene], across: int) -> list[tuple[Canvas, int, int]]:
+def _tiles(canvas: Canvas, scenes: dict[int, Scene]) -> list[tuple[Canvas, int, int]]:
     """A canvas for each run, under its label, and where to paste it."""
-    across = min(across, len(scenes))
+    across = len(scenes) if canvas.width >= _LEAST_TILE * len(scenes) else min(2, len(scenes))
     width, height = (canvas.width + 1) // across, canvas.height // -(-len(scenes) // across)
     tiles = []
     for place, (index, scene) in enumerate(scenes.items()):
@@ -79,13 +80,20 @@ class ComparePane(ParameterPane):
         return memo
 
     def limits(self, slot: Hashable, scenes: dict[int, Scene], quantities: dict[int, Quantity]) -> Scale:
-        scales = [self.memo_of(index, scenes[index]).steady(slot, q.name, q.limits) for index, q in quantities.items()]
+        scales = [
+            self.memo_of(index, scenes[index]).steady(slot, quantity.name, quantity.limits_with_exact)
+            for index, quantity in quantities.items()
+        ]
         lows, highs, whole = zip(*((scale.low, scale.high, scale.whole) for scale in scales), strict=True)
         return Scale(min(lows), max(highs), scales[0].log, all(whole))
 
-    def legend(self, quantities: dict[int, Quantity]) -> list[Phrase]:
-        runs = [(f"━ {index + 1}", series_ink(index)) for index in quantities]
-        return [*runs, *next(iter(quantities.values())).remarks()]
+
+def _legend(canvas: Canvas, scene: Scene, quantities: dict[int, Quantity]) -> list[Phrase]:
+    """With the runs' labels, if there is room for enough of them."""
+    room = (canvas.width - 20) // len(quantities) - 6
+    labels = {index: canvas.fitted(scene.runs[index].label, room) if room >= 10 else "" for index in quantities}
+    runs = [(f"━ {index + 1} {label}".rstrip(), series_ink(index)) for index, label in labels.items()]
+    return [*runs, *next(iter(quantities.values())).remarks()]
 
 
 class HistogramsPane(ComparePane):
@@ -100,7 +108,7 @@ class HistogramsPane(ComparePane):
         quantities = _alike({index: parameter(own) for index, own in scenes.items()})
         scale = self.limits("x", scenes, quantities)
         if scene.controls.side_by_side:
-            for (index, quantity), (tile, *at) in zip(quantities.items(), _tiles(canvas, scenes, 2), strict=True):
+            for (index, quantity), (tile, *at) in zip(quantities.items(), _tiles(canvas, scenes), strict=True):
                 bins = Bins.fitting(scale, tile.width, quantity.size)
                 draw_histogram(tile, bins, self._counts(index, scenes[index], quantity, bins), exact=quantity.exact)
                 canvas.paste(tile, *at)
@@ -109,7 +117,7 @@ class HistogramsPane(ComparePane):
             bins = Bins.fine(scale, width)
             counts = {index: self._counts(index, scenes[index], one, bins) for index, one in quantities.items()}
             draw_densities(canvas, bins, counts, _shared_exact(quantities))
-            canvas.caption += self.legend(quantities)
+            canvas.caption += _legend(canvas, scene, quantities)
         return canvas
 
     def _counts(self, index: int, scene: Scene, quantity: Quantity, bins: Bins) -> Ints:
@@ -136,7 +144,7 @@ class RunningMeansPane(ComparePane):
             raise undefined(quantity)
         exact = _shared_exact(quantities)
         draw_running(canvas, series, exact.mean if exact else math.nan, log=quantity.log)
-        canvas.caption += self.legend(quantities)
+        canvas.caption += _legend(canvas, scene, quantities)
         return canvas
 
 
@@ -161,7 +169,7 @@ class ScattersPane(ComparePane):
         xs, ys = (_alike({index: both[axis] for index, both in pairs.items()}) for axis in (0, 1))
         scales = self.limits("x", scenes, xs), self.limits("y", scenes, ys)
         if scene.controls.side_by_side:
-            tiles = _tiles(canvas, scenes, MOST_RUNS if width > 5 * height else 2)
+            tiles = _tiles(canvas, scenes)
             for index, (tile, *at) in zip(scenes, tiles, strict=True):
                 area = framed(tile, *scales)
                 draws, divergent = self._counts(index, scenes[index], area, xs[index], ys[index])
@@ -176,7 +184,7 @@ class ScattersPane(ComparePane):
             for index, (_, divergent) in counts.items():
                 draw_divergences(area, divergent, series_ink(index))
             canvas.caption += [
-                *self.legend(ys),
+                *_legend(canvas, scene, ys),
                 *[("━ all", Ink.WARMUP)] * (len(scenes) > 1),
                 ("× divergent", Ink.LABEL),
             ]

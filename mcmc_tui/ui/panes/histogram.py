@@ -24,12 +24,10 @@ class HistogramPane(ParameterPane):
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, quantity = Canvas(width, height, scene.look), parameter(scene)
         divergent = quantity.at(self.memo.divergent(scene))
-        scale = self.memo.steady("x", quantity.name, quantity.limits)
+        scale = self.memo.steady("x", quantity.name, quantity.limits_with_exact)
         bins = Bins.fitting(scale, width, quantity.size)
         counts = quantity.counts(bins, self.memo.keep("counts", None, Tally))
         ink = Ink.WARMUP if quantity.in_warmup else Ink.DRAWS
-        draw_histogram(
-            canvas, bins, np.sum(counts, axis=0), exact=quantity.exact, divergent=bins.counts(divergent), inks=ink
-        )
+        draw_histogram(canvas, bins, np.sum(counts, axis=0), exact=quantity.exact, marks=divergent, inks=ink)
         canvas.caption += quantity.remarks()
         return canvas

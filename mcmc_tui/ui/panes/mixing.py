@@ -5,7 +5,7 @@ import numpy as np
 from mcmc_tui.diagnostics import series
 from mcmc_tui.diagnostics.rounding import ess_text
 from mcmc_tui.diagnostics.summary import ESS_A_CHAIN
-from mcmc_tui.plots.axes import chain_legend, framed
+from mcmc_tui.plots.axes import chain_legend, framed, height_for_lanes
 from mcmc_tui.plots.canvas import Canvas
 from mcmc_tui.plots.digests import Tally
 from mcmc_tui.plots.histograms import Bins
@@ -29,6 +29,10 @@ class RankPane(ParameterPane):
         "hump or a hollow, that it is narrower or wider; a lone spike, that it was stuck there. An arrow marks a bar "
         "of more than twice the even share. A chain alone is set against itself, its first half above its second."
     )
+
+    def wanted_height(self, scene: Scene, room: int) -> int | None:
+        inner = height_for_lanes(len(scene.trace.chains), 0.35 * room - 2, 2)
+        return inner and inner + 2
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, quantity = Canvas(width, height, scene.look), parameter(scene)
@@ -54,7 +58,7 @@ class DensityPane(ParameterPane):
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, quantity = Canvas(width, height, scene.look), parameter(scene)
-        bins = Bins.fine(self.memo.steady("x", quantity.name, quantity.limits), width)
+        bins = Bins.fine(self.memo.steady("x", quantity.name, quantity.limits_with_exact), width)
         counts = quantity.counts(bins, self.memo.keep("counts", None, Tally))
         draw_densities(canvas, bins, dict(zip(scene.chains, counts, strict=True)), quantity.exact)
         canvas.caption += [*quantity.remarks(), *chain_legend(scene.chains)]

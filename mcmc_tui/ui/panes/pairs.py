@@ -7,19 +7,20 @@ from itertools import chain, islice
 import numpy as np
 from textual import events
 
-from mcmc_tui.plots.canvas import Canvas, Ints
+from mcmc_tui.marginal import Floats
+from mcmc_tui.plots.canvas import Canvas, Ints, Phrase
 from mcmc_tui.plots.grid import Variable, draw_grid, grid_size, tile_at
 from mcmc_tui.plots.look import Ink
 from mcmc_tui.plots.parallel import draw_parallel
+from mcmc_tui.plots.scale import finite, plotted
 from mcmc_tui.ui.panes.messages import Chosen
 from mcmc_tui.ui.panes.pane import Pane
-from mcmc_tui.ui.panes.reading import Memo, NothingToDraw, parameter, shown_rows, thinned
-from mcmc_tui.ui.panes.scatter import divergence_legend, divergent_values
+from mcmc_tui.ui.panes.reading import NothingToDraw, parameter, shown_rows, thinned
+from mcmc_tui.ui.panes.scatter import divergence_legend, divergent_values, pointed
 from mcmc_tui.ui.scene import Scene, matching
 
-_GRID_DRAWS, _LINES, _DIVERGENT_LINES = 8000, 400, 30
+_GRID_DRAWS, _LINES, _DIVERGENT_LINES = 8200, 260, 24
 _AXIS_ROOM = 10  # columns
-_TOO_FEW = "This plot needs two parameters."
 
 
 def suspects(scene: Scene) -> tuple[str, ...]:
@@ -38,15 +39,19 @@ def selection(scene: Scene, count: int) -> list[str]:
     return sorted(islice((name for name in candidates if name in columns), count), key=columns.__getitem__)
 
 
-def _variables(scene: Scene, memo: Memo, names: list[str], draws: int, divergent: dict[int, Ints]) -> list[Variable]:
-    picked, variables = thinned(shown_rows(scene)[0], draws), []
+def _at_least_two(names: list[str]) -> list[str]:
     if len(names) < 2:
-        raise NothingToDraw(_TOO_FEW)
-    for place, name in enumerate(names):
-        quantity, flagged = parameter(scene, name), divergent_values(scene, name, divergent)
-        scale = memo.steady(("scale", place), name, partial(quantity.limits, wanted=flagged))
-        variables.append(Variable(name, scale, quantity.at(picked), flagged))
-    return variables
+        raise NothingToDraw("This plot needs two parameters.")
+    return names
+
+
+def _standardised(scene: Scene, name: str, picked: dict[int, Ints], flagged: dict[int, Ints]) -> list[Floats]:
+    """A parameter at the draws picked, at the divergences flagged, and at the cursor."""
+    quantity = parameter(scene, name)
+    sample = finite(plotted(quantity.sample, quantity.log))
+    mean, sd = (sample.mean(), sample.std() or 1.0) if len(sample) else (0.0, 1.0)
+    parts = quantity.at(picked), divergent_values(scene, name, flagged), divergent_values(scene, name, pointed(scene))
+    return [(plotted(values, quantity.log) - mean) / sd for values in parts]
 
 
 class GridPane(Pane):
@@ -70,7 +75,9 @@ class GridPane(Pane):
         asked = tuple(scene.trace.names[:1]), len(scene.trace.names), count, scene.search, frozenset(suspects(scene))
         chosen = {scene.parameter, scene.partner} & scene.trace.columns.keys()
         if asked != self._chosen_for or not chosen <= set(self._names) <= scene.trace.columns.keys():
-            self._names, self._chosen_for = selection(scene, count), asked
+            # With the chosen pair last, the grid has it the same way up as the large plot.
+            self._names = sorted(selection(scene, count), key=lambda name: (name == scene.parameter, name in chosen))
+            self._chosen_for = asked
         return self._names
 
     def question(self, scene: Scene) -> Hashable:
@@ -78,7 +85,11 @@ class GridPane(Pane):
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, divergent = Canvas(width, height, scene.look), self.memo.divergent(scene)
-        variables = _variables(scene, self.memo, self.names(scene), _GRID_DRAWS, divergent)
+        picked, variables = thinned(shown_rows(scene)[0], _GRID_DRAWS), []
+        for place, name in enumerate(_at_least_two(self.names(scene))):
+            quantity, flagged = parameter(scene, name), divergent_values(scene, name, divergent)
+            scale = self.memo.steady(place, name, partial(quantity.limits, wanted=flagged))
+            variables.append(Variable(name, scale, quantity.at(picked), flagged))
         draw_grid(canvas, variables, {scene.parameter, scene.partner})
         canvas.caption += [("left, right: choose", Ink.LABEL), *divergence_legend(scene, divergent)]
         return canvas
@@ -93,30 +104,28 @@ class GridPane(Pane):
 class ParallelPane(Pane):
     label = "Parallel coordinates"
     help = (
-        "Each draw is a line across the parameters, with each parameter on an axis of its own, from its lowest values "
-        "to its highest. Divergent draws are picked out. Where they pinch together, or keep to one end of an axis, is "
-        "the parameter to blame; if they spread like the rest, no region is at fault. It shows a few hundred draws "
-        "and a few dozen divergences, evenly spread over the run."
+        "Each draw is a line across the parameters, each of which is measured in standard deviations from its own "
+        "mean. Divergent draws are picked out. Where they pinch together, or keep to one end of an axis, is the "
+        "parameter to blame; if they spread like the rest, no region is at fault. It shows a few hundred draws and two "
+        "dozen divergences, evenly spread over the run."
     )
     follows = (*Pane.follows, "partner", "search", "controls.failures", "controls.cursor")
+
+    def wanted_height(self, scene: Scene, room: int) -> int:
+        return room * 3 // 8
 
     def version(self, scene: Scene) -> Hashable:
         return scene.trace.rows, suspects(scene)
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, divergent = Canvas(width, height, scene.look), self.memo.divergent(scene)
-        names = selection(scene, max(2, width // _AXIS_ROOM))
-        variables = _variables(scene, self.memo, names, _LINES, divergent)
-        flagged = np.column_stack([variable.scale.fraction(variable.divergent) for variable in variables])
-        pointed = dict([scene.controls.cursor] if scene.controls.cursor else [])
-        at_cursor = {index: np.array([row]) for index, row in pointed.items()}
-        draw_parallel(
-            canvas,
-            [(name, Ink.STRONG if name == scene.parameter else Ink.LABEL) for name in names],
-            np.column_stack([variable.scale.fraction(variable.draws) for variable in variables]),
-            flagged[:: -(-len(flagged) // _DIVERGENT_LINES) or 1],
-            np.column_stack([v.scale.fraction(divergent_values(scene, v.name, at_cursor)) for v in variables]),
-        )
+        picked = thinned(shown_rows(scene)[0], _LINES)
+        names = _at_least_two(selection(scene, max(2, width // _AXIS_ROOM)))
+        stride = -(-sum(map(len, divergent.values())) // min(_DIVERGENT_LINES, 2 * height)) or 1
+        flagged = {index: rows[::stride] for index, rows in divergent.items()}
+        columns = [_standardised(scene, name, picked, flagged) for name in names]
+        labels: list[Phrase] = [(name, Ink.STRONG if name == scene.parameter else Ink.LABEL) for name in names]
+        draw_parallel(canvas, labels, *map(np.column_stack, zip(*columns, strict=True)))
         canvas.caption += divergence_legend(scene, divergent, "━")
         if len(names) < len(scene.trace.names):
             canvas.caption.append((f"{len(names)} of {len(scene.trace.names):,} parameters", Ink.LABEL))

@@ -80,8 +80,8 @@ class Pane(Widget, can_focus=True):
     def heading(self, scene: Scene) -> str:
         return self.label
 
-    def wanted_height(self, scene: Scene) -> int | None:
-        """The height, borders included, that a pane of few rows needs. None takes a share of what is left."""
+    def wanted_height(self, scene: Scene, room: int) -> int | None:
+        """The height, borders included, that it asks for in a view of `room` rows. None takes a share of the rest."""
         return None
 
     def is_quick(self, scene: Scene) -> bool:

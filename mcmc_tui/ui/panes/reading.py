@@ -99,9 +99,12 @@ class Quantity:
         return np.concatenate([np.zeros(0), *(self.chains[index][picked] for index, picked in rows.items())])
 
     def limits(self, earlier: Scale | None = None, wanted: Floats | Sequence[float] = ()) -> Scale:
-        """Around the draws, and the exact distribution too, so that a part which they miss shows as a gap."""
+        return robust(self.sample, log=self.log, wanted=wanted, earlier=earlier)
+
+    def limits_with_exact(self, earlier: Scale | None = None) -> Scale:
+        """Around the exact distribution too, so that a part which the draws miss shows as a gap."""
         tails = self.exact.quantile([0.001, 0.999, 0.01, 0.99]) if self.exact else np.zeros(0)
-        return robust(self.sample, log=self.log, wanted=np.append(wanted, tails), needed=tails[2:], earlier=earlier)
+        return robust(self.sample, log=self.log, wanted=tails, needed=tails[2:], earlier=earlier, fence=0.3)
 
     def counts(self, bins: Bins, tally: Tally) -> list[Ints]:
         """Of each chain that is shown, as `Bins.counts` gives them."""

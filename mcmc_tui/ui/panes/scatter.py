@@ -47,6 +47,12 @@ def divergent_values(scene: Scene, name: str, divergent: dict[int, Ints]) -> Flo
     return np.array([np.nan if point is None else point[column] for point in points])
 
 
+def pointed(scene: Scene) -> dict[int, Ints]:
+    """The divergence at the cursor, if any, in the form of `Memo.divergent`."""
+    cursor = scene.controls.cursor
+    return {cursor[0]: np.array([cursor[1]])} if cursor else {}
+
+
 def divergence_legend(scene: Scene, divergent: dict[int, Ints], mark: str = DIVERGENCE) -> list[Phrase]:
     if not any(map(len, divergent.values())):
         return []
@@ -100,10 +106,7 @@ class ScatterPane(Pane):
         self._draw_draws(scene, area, x, y)
         draw_divergences(area, count_points(area, at_x, at_y))
         if scene.controls.cursor:
-            chain, row = scene.controls.cursor
-            at_x, at_y = divergent_points(scene, {chain: np.array([row])})
-            columns, rows = area.columns(at_x).clip(0, area.width - 1), area.rows(at_y).clip(0, area.height - 1)
-            area.stamp(columns, rows, DIVERGENCE, Ink.CURSOR)
+            draw_divergences(area, count_points(area, *divergent_points(scene, pointed(scene))), Ink.CURSOR)
         canvas.caption += (x if x.log and not y.log else y).remarks()
         return canvas
 

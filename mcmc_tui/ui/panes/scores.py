@@ -18,7 +18,7 @@ from mcmc_tui.ui.panes.reading import NothingToDraw
 from mcmc_tui.ui.scene import KeptRun, Scene
 
 _MOST_LISTED = 6
-_SUSPECT, _WRONG = 2.5, 4.0  # errors, in MCSE
+_SUSPECT, _WRONG = 3.0, 4.0  # errors, in MCSE
 
 
 def error_phrase(error: float) -> Phrase:
@@ -45,7 +45,7 @@ class ScoresPane(Pane):
     )
     follows = ("parameter", "kept", "label", "controls.runs", "controls.run_cursor")
 
-    def wanted_height(self, scene: Scene) -> int:
+    def wanted_height(self, scene: Scene, room: int) -> int:
         return min(max(len(scene.runs), 2), _MOST_LISTED) + 3
 
     def version(self, scene: Scene) -> Hashable:

@@ -26,7 +26,7 @@ class SpreadPane(SummaryPane):
         """A figure for each parameter, and its limit."""
         raise NotImplementedError
 
-    def wanted_height(self, scene: Scene) -> int:
+    def wanted_height(self, scene: Scene, room: int) -> int:
         return 13
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
@@ -39,7 +39,7 @@ class SpreadPane(SummaryPane):
         bins = Bins.fitting(replace(scale, whole=False), width, len(known))
         bad = known < limit if self.LOW_IS_BAD else known > limit
         inks = np.where(bins.by_column(bins.counts(known[bad])[1:-1]) > 0, Ink.PROBLEM, Ink.DRAWS)
-        area = draw_histogram(canvas, bins, bins.counts(known), inks=inks, divergent=np.zeros(0, np.intp))
+        area = draw_histogram(canvas, bins, bins.counts(known), inks=inks, marks=np.zeros(0))
         area.upright(limit, "┊", Ink.LABEL)
         side = "under" if self.LOW_IS_BAD else "over"
         canvas.caption.append((f"{bad.sum():,} {side} {limit:.3g}", Ink.PROBLEM if bad.any() else Ink.LABEL))

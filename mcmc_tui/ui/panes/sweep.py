@@ -42,7 +42,7 @@ class VerdictPane(SweepPane):
     help = (
         "For each value, the median over its repeats, and under the table what the scan means. Divergences that vanish "
         "as target_accept rises were false alarms. Those that persist mean that part of the posterior is out of reach, "
-        "and the estimates are biased. The error is that of the chosen parameter's mean, in Monte Carlo standard errors."
+        "and the estimates are biased. The error is that of the chosen parameter's mean, in MCSE."
     )
 
     def heading(self, scene: Scene) -> str:
@@ -51,7 +51,7 @@ class VerdictPane(SweepPane):
         progress = counted(sweep.total, "run") if sweep.done == sweep.total else f"{sweep.done} of {sweep.total} runs"
         return f"Sweep of {sweep.name} · {progress}" + ", stopped" * (sweep.finished and sweep.done < sweep.total)
 
-    def wanted_height(self, scene: Scene) -> int | None:
+    def wanted_height(self, scene: Scene, room: int) -> int | None:
         return min(len(scene.sweep.values), _MOST_LISTED) + _VERDICT_ROWS + 4 if scene.sweep else None
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:

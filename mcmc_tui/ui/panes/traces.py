@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mcmc_tui.plots.axes import height_for_lanes
 from mcmc_tui.plots.canvas import Canvas, Phrase
 from mcmc_tui.plots.digests import Envelope
 from mcmc_tui.plots.look import Ink
@@ -53,6 +54,10 @@ class TracePane(ParameterPane):
     )
     follows = (*ParameterPane.follows, "show_warmup", "controls")
     is_live = True
+
+    def wanted_height(self, scene: Scene, room: int) -> int | None:
+        inner = height_for_lanes(len(scene.trace.chains), 0.42 * room - 2, 3)
+        return inner and inner + 2
 
     def quantity(self, scene: Scene) -> Quantity:
         return parameter(scene)

@@ -108,6 +108,9 @@ class LogDensityPane(TracePane):
     )
     follows = ("hidden", "show_warmup", "controls")
 
+    def wanted_height(self, scene: Scene, room: int) -> None:
+        return None
+
     def heading(self, scene: Scene) -> str:
         return self.label
 

@@ -24,4 +24,8 @@ class Overview(TraceView):
 
     def pages(self) -> dict[str, Rows]:
         trace, histogram, scatter, chains = self.panes
-        return {"Draws": [[trace], [histogram, scatter]], "Chains": [[chains]]}
+        return {"Draws": [[trace], [histogram, scatter]], "Chains": [[trace], [chains]]}
+
+    def rows(self) -> Rows:
+        trace, histogram, scatter, chains = self.panes
+        return [[trace], [histogram, scatter], [chains]]

@@ -66,6 +66,7 @@ class View(Widget):
         self.scene = Scene()
         self.panes = self.make_panes()
         self.current_pane = self.panes[0]  # the one last in focus: the one to maximise or to explain
+        self._page = ""
         self._arrangement: object = None
 
     def make_panes(self) -> list[Pane]:
@@ -122,6 +123,7 @@ class View(Widget):
             self.reveal(panes[(panes.index(self.current_pane) + 1) % len(panes)])
 
     def turn_to(self, page: str) -> None:
+        self._page = page
         self.reveal(self.pages()[page][0][0])
 
     def reveal(self, pane: Pane) -> None:
@@ -139,19 +141,17 @@ class View(Widget):
     def on_resize(self) -> None:
         self._arrange_pages()
 
-    @property
-    def _page(self) -> str:
-        return next(name for name, rows in self.pages().items() if any(self.current_pane in row for row in rows))
-
     def _arrange_pages(self) -> None:
         pages, (width, height) = self.pages(), self.UNFOLDED_FROM
         if not any(self.current_pane in row for row in self.rows()):
             self.current_pane = self.rows()[0][0]
+        holding = [name for name, rows in pages.items() if any(self.current_pane in row for row in rows)]
+        self._page = self._page if self._page in holding else holding[0]
         if not self.is_mounted or not self.size:
             return
         folded = len(pages) > 1 and (self.size.width < width or self.size.height < height)
         rows = pages[self._page] if folded else self.rows()
-        heights = [row[0].wanted_height(self.scene) if len(rows) > 1 else None for row in rows]
+        heights = [row[0].wanted_height(self.scene, self.size.height) if len(rows) > 1 else None for row in rows]
         if (arrangement := (folded, list(pages), rows, heights)) == self._arrangement:
             return
         self._arrangement = arrangement
