@@ -3,6 +3,7 @@
 from typing import Any
 
 import click
+
 from mcmc_tui.cli.options import run_options, spec_from
 
 DEFAULT_TARGET = "eight-schools-centered"

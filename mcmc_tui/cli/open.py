@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import click
-from mcmc_tui.cli.summary import parameters_option
 
 from mcmc_tui.cli.explore import glyphs_option, theme_option, view_option
+from mcmc_tui.cli.summary import parameters_option
 
 
 @click.command("open")

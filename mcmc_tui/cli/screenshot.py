@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from mcmc_tui.cli.options import run_options, spec_from
 
 from mcmc_tui.cli.explore import DEFAULT_TARGET, glyphs_option, theme_option, view_option
+from mcmc_tui.cli.options import run_options, spec_from
 from mcmc_tui.errors import InputError
 
 _LARGEST = 500  # cells each way
@@ -31,9 +31,8 @@ def command(target: str, size: str, keys: str, output: Path, overwrite: bool, **
     looks = {name: value for name in ("view", "glyphs", "theme") if (value := options.pop(name))}
     spec = spec_from(target, options)
 
-    from mcmc_tui.runs.executors import workers_for
-
     from mcmc_tui.formats.atomic import check_writable, replacing
+    from mcmc_tui.runs.start import workers_for
     from mcmc_tui.ui.app import Explorer
     from mcmc_tui.ui.capture import capture
 

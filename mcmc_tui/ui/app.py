@@ -117,7 +117,7 @@ class Explorer(App[None], inherit_bindings=False):
         self.sitting.set_pace(pace)
         self.redraw()
 
-    def start_sweep(self, name: str, values: Sequence[Value], repeats: int, spec: RunSpec | None = None) -> None:
+    def start_sweep(self, name: str, values: Sequence[Value], repeats: int | str, spec: RunSpec | None = None) -> None:
         """Of the run in hand, unless `spec` is given."""
         self.sitting.begin_sweep(Sweep(spec or running.spec_in_hand(self), name, values, repeats))
         self.show_view("sweep")

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from mcmc_tui.errors import InputError
-from mcmc_tui.runs.executors import Processes
-from mcmc_tui.runs.run import Run
+from mcmc_tui.runs.processes import Processes
 from mcmc_tui.text import printable
 from mcmc_tui.ui.app import Explorer
 from mcmc_tui.ui.panel import Panel
@@ -75,6 +74,6 @@ def _quick_switches() -> Iterator[None]:
 
 def _say_where_saved(app: Explorer) -> None:
     source = app.sitting.job.source
-    if isinstance(source, Run) and source.saved_to:
+    if source.saved_to:
         with suppress(OSError):  # the terminal has hung up
             print(printable(f"The run is saved in {source.saved_to}. In the app, ctrl+o reopens it."), flush=True)

@@ -7,18 +7,15 @@ from mcmc_tui.diagnostics import Finding
 from mcmc_tui.errors import InputError
 from mcmc_tui.runs.spec import RunSpec
 from mcmc_tui.runs.sweep import REPEATS, parse_vary, suggested_values, variables
-from mcmc_tui.settings import Setting
 from mcmc_tui.ui.actions import running
 from mcmc_tui.ui.chrome.status import paired, remedied
 from mcmc_tui.ui.dialogs.findings import Findings
 from mcmc_tui.ui.dialogs.picker import Choice, Picker
 from mcmc_tui.ui.dialogs.questions import Prompt
-from mcmc_tui.ui.views.pairs import Pairs
+from mcmc_tui.ui.views.pairs import PairsView
 
 if TYPE_CHECKING:
     from mcmc_tui.ui.app import Explorer
-
-_REPEATS = Setting("repeats", int, REPEATS, "", low=1)
 
 
 def show_findings(app: "Explorer") -> None:
@@ -32,8 +29,8 @@ def point(app: "Explorer", finding: Finding | None = None) -> None:
         raise InputError("No finding points at a parameter.")
     if finding.pair:
         app.choose(partner=finding.pair[0], parameter=finding.pair[1])
-        app.show_view(Pairs.slug)
-        assert isinstance(app.stage.view, Pairs)
+        app.show_view(PairsView.slug)
+        assert isinstance(app.stage.view, PairsView)
         app.stage.view.show_pair()
     else:
         app.choose(parameter=finding.parameters[0])
@@ -65,8 +62,7 @@ def sweep(app: "Explorer") -> None:
         app.ask(Prompt(f"Sweep {name}", about, asked, partial(start, spec, name)))
 
     def start(spec: RunSpec, name: str, values: str, repeats: str, draws: str) -> None:
-        times = int(_REPEATS.parse(repeats) or 0)
-        app.start_sweep(*parse_vary(f"{name}={values}"), times, spec=spec.changed({"draws": draws}))
+        app.start_sweep(*parse_vary(f"{name}={values}"), repeats, spec=spec.changed({"draws": draws}))
 
     running.with_spec(app, pick_name)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from mcmc_tui.diagnostics import summarise
 from mcmc_tui.errors import InputError
+from mcmc_tui.formats.atomic import check_writable
 from mcmc_tui.plots.look import Ink
 from mcmc_tui.runs.recent import RecentRun, recent_runs, remember
 from mcmc_tui.runs.run import Run
@@ -41,12 +42,9 @@ def open_recent(app: "Explorer") -> None:
         about = "A file of draws, or a folder that holds one run."
         app.ask(Prompt("Open", about, {"path": ""}, lambda path: app.sitting.open([_existing(path)])))
 
-    def offer(runs: list[RecentRun]) -> None:
-        recent = [Choice(partial(app.sitting.open, [run.path]), run.title, _when_and_where(run)) for run in runs]
-        choices = [*recent, Choice(partial(ask_path), "another file or folder…", "Draws from Stan, PyMC, emcee, ...")]
-        app.ask(Picker("Open a recent run", choices), lambda open_it: open_it())
-
-    offer(recent_runs())
+    recent = [Choice(partial(app.sitting.open, [run.path]), run.title, _when_and_where(run)) for run in recent_runs()]
+    choices = [*recent, Choice(partial(ask_path), "another file or folder…", "Draws from Stan, PyMC, emcee, ...")]
+    app.ask(Picker("Open a recent run", choices), lambda open_it: open_it())
 
 
 def _when_and_where(run: RecentRun) -> str:
@@ -76,13 +74,6 @@ def _ask_where(app: "Explorer", heading: str, about: str, ending: str, writer: W
     if not job.trace.rows:
         raise InputError("There are no draws yet.")
 
-    def check(typed: str) -> None:
-        path = _path(typed)
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Give a file's name.")
-        if not path.parent.is_dir():
-            raise InputError(f"There is no folder {path.parent}.")
-
     def write(path: Path, overwrite: bool) -> None:
         app.say(f"Writing {path}…")
         app.aside(partial(writer, job, path, overwrite), lambda _: app.say(f"Saved {path}.", Ink.GOOD))
@@ -94,7 +85,11 @@ def _ask_where(app: "Explorer", heading: str, about: str, ending: str, writer: W
         else:
             write(path, False)
 
-    app.ask(Prompt(heading, about, {"file": _unused_name(job, ending)}, check), chosen)
+    app.ask(Prompt(heading, about, {"file": _unused_name(job, ending)}, _check_writable), chosen)
+
+
+def _check_writable(typed: str) -> None:
+    check_writable(_path(typed), overwrite=True)
 
 
 def _unused_name(job: Job, ending: str) -> str:

@@ -1,16 +1,15 @@
 """Actions that start, steer and lengthen a run."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mcmc_tui.errors import InputError
-from mcmc_tui.runs.resume import model_file_of, resume
-from mcmc_tui.runs.spec import RunSpec, spec_of
+from mcmc_tui.runs.saved import model_file_of, spec_of
+from mcmc_tui.runs.spec import RunSpec
 from mcmc_tui.samplers import SAMPLERS
-from mcmc_tui.targets import TARGETS, find_target
+from mcmc_tui.targets import TARGETS
 from mcmc_tui.text import counted
 from mcmc_tui.ui.chrome.fields import Field
 from mcmc_tui.ui.dialogs.picker import Choice, Picker
@@ -63,7 +62,7 @@ def reseed(app: "Explorer") -> None:
 def model_saved(app: "Explorer") -> None:
     job = app.sitting.job
     if job.spec and job.model_file:
-        app.begin(replace(job.spec, target=find_target(job.spec.target.name)))
+        app.begin(job.spec.changed({"target": job.spec.target.name}))
         app.say(f"Rerunning {job.model_file.name}." + " Compare has the run before." * bool(app.sitting.kept))
 
 
@@ -133,6 +132,8 @@ def _with_consent(app: "Explorer", then: Callable[[str | None], object]) -> None
 
 
 def _ask_to_resume(app: "Explorer", path: Path, model: str | None) -> None:
+    from mcmc_tui.runs.resume import resume
+
     def start(draws: str) -> None:
         total = spec_of(trace, model).changed({"draws": draws}).draws
         app.aside(

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from mcmc_tui.runs.spec import RUN_OPTIONS, RunSpec, samplers_for
+from mcmc_tui.runs.options import RUN_OPTIONS
+from mcmc_tui.runs.spec import RunSpec, samplers_for
 from mcmc_tui.samplers import SAMPLERS
 from mcmc_tui.settings import Setting, Value, shown
 from mcmc_tui.targets import TARGETS

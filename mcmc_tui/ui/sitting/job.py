@@ -10,6 +10,7 @@ from mcmc_tui.errors import InputError
 from mcmc_tui.runs.source import Phase, Progress, Source
 from mcmc_tui.runs.spec import RunSpec
 from mcmc_tui.trace import Trace
+from mcmc_tui.ui.scene import KeptRun
 
 AT_REST = (Phase.DONE, Phase.STOPPED, Phase.FAILED)
 _LEAST_REST = 0.5  # seconds between analyses of a growing run
@@ -41,6 +42,7 @@ class Job:
         self.started_at = time.monotonic()
         self.working = False
         self._judged: tuple[int, int, bool] | None = None
+        self._kept: KeptRun | None = None
         self._again = False
         self._retired = False
         self._lock = threading.Lock()
@@ -72,6 +74,13 @@ class Job:
         """The user's file that it samples, if it samples one."""
         target = self.spec and self.spec.target
         return Path(target.name) if target and target.fingerprint and Path(target.name).suffix else None
+
+    def as_kept(self, label: str) -> KeptRun:
+        """The same object for as long as nothing in it changes. Compare analyses a run that was cut short."""
+        trace, analysis, kept = self.trace, self.analysis if self.judged else None, self._kept
+        if not (kept and kept.label == label and kept.trace is trace and kept.analysis is analysis):
+            kept = self._kept = KeptRun(label, trace, analysis)
+        return kept
 
     def go(self) -> None:
         """Work the source: for the first time, or again once it has been given more to do."""

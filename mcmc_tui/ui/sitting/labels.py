@@ -26,8 +26,7 @@ def _described(job: Job) -> dict[str, Any]:
     if job.spec is None:
         return {"target": job.trace.info.title or "draws"}
     spec = job.spec
-    lengths = {name: getattr(spec, name) for name in ("chains", "warmup", "draws", "thin", "seed")}
-    return {"target": spec.target.name, "sampler": spec.sampler, **spec.settings, **lengths}
+    return {"target": spec.target.name, "sampler": spec.sampler, **spec.settings, **spec.options}
 
 
 def _words(own: dict[str, Any], differing: set[str]) -> str:

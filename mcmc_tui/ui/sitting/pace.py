@@ -8,7 +8,7 @@ _LONGEST = 10  # seconds, for a run that is longer than the default
 
 
 def watchable(spec: RunSpec) -> float:
-    return max(_WATCHABLE, round((spec.warmup / spec.thin + spec.draws) / _LONGEST))
+    return max(_WATCHABLE, round(spec.rows / _LONGEST))
 
 
 def faster(pace: float | None) -> float | None:

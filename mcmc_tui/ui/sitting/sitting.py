@@ -6,7 +6,6 @@ from pathlib import Path
 
 from mcmc_tui.memory import available_bytes
 from mcmc_tui.runs.executors import Workers
-from mcmc_tui.runs.follow import Follow
 from mcmc_tui.runs.run import Run
 from mcmc_tui.runs.source import Source
 from mcmc_tui.runs.spec import RunSpec
@@ -61,6 +60,8 @@ class Sitting:
         self.adopt(start(spec, self.workers, autosave=True), spec)
 
     def open(self, paths: Sequence[Path], parameters: Sequence[str] = ()) -> None:
+        from mcmc_tui.runs.follow import Follow  # the readers would slow the first paint
+
         self.parameters = parameters
         self.adopt(Follow(paths, parameters or None), paths=paths)
 
@@ -108,11 +109,7 @@ class Sitting:
         """The label of the run that is shown, and the others."""
         jobs = [*(job for job in self.kept if job is not self.shown), self.shown]
         *named, label = labels(jobs)[:-_COMPARED] + labels(jobs[-_COMPARED:])
-        # Compare makes its own analysis of a run that was cut short.
-        return label, tuple(
-            KeptRun(name, job.trace, job.analysis if job.judged else None)
-            for name, job in zip(named, jobs, strict=False)
-        )
+        return label, tuple(job.as_kept(name) for name, job in zip(named, jobs, strict=False))
 
     def stop(self) -> None:
         self.job.retire()
@@ -135,7 +132,7 @@ class Sitting:
         job.retire()
         self._retiring = [other for other in (*self._retiring, job) if other.working]
         if job.has_draws:
-            self.kept = [other for other in self.kept if not _repeats(other, job)][1 - MOST_KEPT :] + [job]
+            self.kept = [*(other for other in self.kept if not _repeats(other, job)), job][-MOST_KEPT:]
         while len(self.kept) > 1 and sum(map(_size, self.kept)) > available_bytes() / 2:
             del self.kept[0]
 
