@@ -135,7 +135,7 @@ class Stage(Screen[None], inherit_bindings=False):
         if run and job.working:
             hints += [("space", "go on" if run.paused else "pause"), ("+/-", "pace")]
         elif job.spec:
-            hints += [("n", "new seed"), ("e", "extend")]
+            hints += [("n", "new seed"), ("e", "extend"), ("r", "rerun")]
         hints += [("h", "how to read"), *self.view.hint, ("z", "maximise"), ("/", "find"), (":", "commands")]
         own = dict(self.view.hint)  # a view may take a key over
         return [(keys, own.get(keys, words)) for keys, words in dict(hints).items()]

@@ -86,11 +86,8 @@ def change_pace(app: "Explorer", *, faster: bool) -> None:
 
 
 def replay(app: "Explorer", chain: int, row: int) -> None:
-    steps = app.stage.views.get("steps")
-    if not (steps and app.scene.spec):
-        raise InputError("Only a transition of mcmc-tui's own samplers can be replayed.")
     app.show_view("steps")
-    steps.replay(chain, row)  # type: ignore[attr-defined]
+    app.stage.view.replay(chain, row)  # type: ignore[attr-defined]
 
 
 def pick(app: "Explorer", field: Field) -> None:

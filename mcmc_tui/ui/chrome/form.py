@@ -17,6 +17,7 @@ from mcmc_tui.ui.scene import Scene
 from mcmc_tui.ui.sitting.sitting import Sitting
 
 _HELP_ROWS = 7
+_TALL = 44  # rows
 _LONGEST_VALUE = 24
 
 
@@ -51,6 +52,11 @@ class Form(Sketch):
     def active(self) -> bool:
         return self.screen.focused is self
 
+    @property
+    def _explains(self) -> bool:
+        """With room to spare, it says what the target teaches even at rest."""
+        return self.active or bool(self._made_from and self.app.size.height >= _TALL)
+
     def open(self) -> None:
         """It takes the focus only when asked, never as the neighbour of a pane that folds away."""
         self.can_focus = self.display = True
@@ -71,20 +77,21 @@ class Form(Sketch):
             self._fields, self._made_from = fields_of(spec) if spec else facts_of(scene.trace), spec
         if not self.active:
             self._typed, self._fault, self.can_focus = None, "", False
-        self.styles.height = len(self._fields) + 2 + _HELP_ROWS * self.active
+        self.styles.height = len(self._fields) + 2 + _HELP_ROWS * self._explains
         super().show(scene)
 
     def lines(self, scene: Scene, width: int, height: int) -> Sequence[Line]:
         if not self._fields:
             return []
         rows = [self._row(field, width) for field in self._fields]
-        if not self.active:
+        if not self._explains:
             return rows
         below = self._fields.index(self.field) + 1
         fault = _wrapped(f"✗ {self._fault}", Ink.PROBLEM, width) if self._fault else []
         rows[below:below] = fault
+        about = (self.field if self.active else self._fields[0]).about
         top = max(0, below + len(fault) - height)
-        return [*rows[top:], [Piece("─" * width, Ink.AXIS)], *_wrapped(self.field.about, Ink.LABEL, width)]
+        return [*rows[top:], [Piece("─" * width, Ink.AXIS)], *_wrapped(about, Ink.LABEL, width)]
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """A number starts an entry. Once it has begun, every character belongs to it."""

@@ -54,12 +54,11 @@ class Status(Sketch):
             return [Piece(f" {mark} ", ink, "F"), Piece(finding.headline, ink, "F")]
         if not analysis or not analysis.summary.defined.size:
             return [Piece(" · Checking the draws.", Ink.LABEL)]
-        growing = job.growing and not scene.trace.info.complete
-        verdict = Piece(" · No problems so far. ") if growing else Piece(" ✓ No problems found. ", Ink.GOOD)
+        verdict = Piece(" ✓ No problems found. ", Ink.GOOD) if job.judged else Piece(" · So far: ")
         return [verdict, Piece(_figures(scene, analysis), Ink.LABEL)]
 
     def _next_steps(self, scene: Scene, width: int) -> Line:
-        findings = scene.analysis.findings if scene.analysis else []
+        findings = scene.analysis.findings if scene.analysis and self._sitting.shown.has_draws else []
         remark = self._sitting.job.source.progress().remark
         offers: list[Line] = [[Piece(self.shortened(remark, width - 6) + "  ", Ink.NOTE)]] if remark else []
         if (finding := remedied(findings)) and finding.remedy:

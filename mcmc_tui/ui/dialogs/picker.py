@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
-from textual.widgets.option_list import Option
 
 from mcmc_tui.text import printable
 from mcmc_tui.ui.dialogs.dialog import Dialog, plain
@@ -17,6 +16,7 @@ from mcmc_tui.ui.dialogs.entry import Entry
 
 Picked = TypeVar("Picked")
 _WIDEST_LABEL = 58
+_FRAME_ROWS, _MOST_ROWS = 8, 24
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,6 @@ class Choice(Generic[Picked]):
     value: Picked
     label: str
     about: str = ""
-    offered: bool = True
 
 
 class Picker(Dialog[Picked]):
@@ -42,6 +41,8 @@ class Picker(Dialog[Picked]):
         super().__init__(heading, "enter choose · esc close")
         self._choices = self._listed = list(choices)
         self._current = current
+        self._label_width = min(_WIDEST_LABEL, max((cell_len(printable(each.label)) for each in choices), default=0))
+        self._marked: int | None = None
         self._list = OptionList(compact=True)
         self._list.can_focus = False
         self._about = Static(classes="about")
@@ -53,8 +54,12 @@ class Picker(Dialog[Picked]):
         yield self._about
 
     def on_mount(self) -> None:
-        self._list.styles.height = len(self._choices)
+        self.on_resize()
         self._fill(self._choices, self._current)
+
+    def on_resize(self) -> None:
+        room = self.app.size.height - _FRAME_ROWS - 3 * self._about.display
+        self._list.styles.height = max(1, min(len(self._choices), room, _MOST_ROWS))
 
     def on_input_changed(self, changed: Input.Changed) -> None:
         words = changed.value.casefold().split()
@@ -70,6 +75,9 @@ class Picker(Dialog[Picked]):
     def on_option_list_option_highlighted(self) -> None:
         place = self._list.highlighted
         self._about.update(plain("" if place is None else self._listed[place].about))
+        for row in [row for row in (self._marked, place) if row is not None]:
+            self._list.replace_option_prompt_at_index(row, self._row(self._listed[row], marked=row == place))
+        self._marked = place
 
     def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
         self.answer(self._listed[selected.option_index].value)
@@ -78,13 +86,15 @@ class Picker(Dialog[Picked]):
         getattr(self._list, f"action_{how}")()
 
     def _fill(self, choices: list[Choice[Picked]], current: Picked | None) -> None:
-        self._listed = choices
-        width = min(_WIDEST_LABEL, max((cell_len(printable(choice.label)) for choice in self._choices), default=0))
-        self._list.set_options([Option(_row(choice, width), disabled=not choice.offered) for choice in choices])
-        offered = [place for place, choice in enumerate(choices) if choice.offered]
-        self._list.highlighted = min(offered, key=lambda place: choices[place].value != current, default=None)
+        self._listed, self._marked = choices, None
+        self._list.set_options([self._row(choice) for choice in choices])
+        places = range(len(choices))
+        self._list.highlighted = min(places, key=lambda place: choices[place].value != current, default=None)
         self.on_option_list_option_highlighted()
 
-
-def _row(choice: Choice[Picked], width: int) -> Content:
-    return Content.assemble(f" {set_cell_size(printable(choice.label), width)}  ", (printable(choice.about), "dim"))
+    def _row(self, choice: Choice[Picked], *, marked: bool = False) -> Content:
+        """The mark shows the cursor where there are no colours."""
+        label = set_cell_size(printable(choice.label), self._label_width)
+        return Content.assemble(
+            f"{'▸' if marked else ' '} {label}  ", (printable(choice.about), "" if marked else "dim")
+        )

@@ -36,7 +36,6 @@ class Job:
         self.source = source
         self.spec = spec
         self.paths = list(paths)  # that it was opened from
-        self.number = 0  # its place in the sitting
         self.analysis: Analysis | None = None
         self.on_change: Callable[[], None] = lambda: None
         self.started_at = time.monotonic()

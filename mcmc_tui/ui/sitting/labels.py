@@ -1,34 +1,38 @@
 """Names for the runs of a sitting, which say what sets each apart."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
 from mcmc_tui.settings import shown
 from mcmc_tui.ui.sitting.job import Job
 
-_BARE = ("target", "sampler")  # their values speak for themselves
 _MOST_WORDS = 3
+
+Description = dict[tuple[str, str], Any]  # by whose setting it is, and its name
 
 
 def labels(jobs: Sequence[Job]) -> list[str]:
+    titles = [job.spec.target.name if job.spec else job.trace.info.title or "draws" for job in jobs]
     described = [_described(job) for job in jobs]
-    differing = {name for own in described for other in described for name in own if _differ(name, own, other)}
-    if "target" in differing:
-        differing.discard("centering")  # the names of the two forms already say it
-    return [f"#{job.number} {_words(own, differing)}" for job, own in zip(jobs, described, strict=True)]
+    differing = {key for own in described for other in described for key in own if other.get(key, own[key]) != own[key]}
+    # What the titles share is left out, as in "centered" and "noncentered".
+    shared = os.path.commonprefix(titles).rfind("-") + 1
+    several = len(set(titles)) > 1
+    return [
+        " ".join(([title[shared:]] * several + _words(own, differing))[:_MOST_WORDS]) or title
+        for title, own in zip(titles, described, strict=True)
+    ]
 
 
-def _differ(name: str, own: dict[str, Any], other: dict[str, Any]) -> bool:
-    return name in other and own[name] != other[name]
+def _described(job: Job) -> Description:
+    if not (spec := job.spec):
+        return {}
+    owners = {setting.name: spec.target.name for setting in spec.target.settings}
+    values = {"sampler": spec.sampler, **spec.settings, **spec.options}
+    return {(owners.get(name, ""), name): value for name, value in values.items()}
 
 
-def _described(job: Job) -> dict[str, Any]:
-    if job.spec is None:
-        return {"target": job.trace.info.title or "draws"}
-    spec = job.spec
-    return {"target": spec.target.name, "sampler": spec.sampler, **spec.settings, **spec.options}
-
-
-def _words(own: dict[str, Any], differing: set[str]) -> str:
-    words = [value if name in _BARE else f"{name}={shown(value)}" for name, value in own.items() if name in differing]
-    return " ".join(words[:_MOST_WORDS]) or own["target"]
+def _words(own: Description, differing: set[tuple[str, str]]) -> list[str]:
+    told = {key[1]: value for key, value in own.items() if key in differing}
+    return [value if name == "sampler" else f"{name}={shown(value)}" for name, value in told.items()]

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mcmc_tui.memory import available_bytes
@@ -11,6 +12,7 @@ from mcmc_tui.runs.source import Source
 from mcmc_tui.runs.spec import RunSpec
 from mcmc_tui.runs.start import start
 from mcmc_tui.runs.sweep import Sweep
+from mcmc_tui.targets import TARGETS
 from mcmc_tui.trace import Trace
 from mcmc_tui.ui.scene import KeptRun
 from mcmc_tui.ui.sitting.job import Given, Job
@@ -57,6 +59,7 @@ class Sitting:
         return not self.job.judged or any(errand.is_alive() for errand in self._errands)
 
     def begin(self, spec: RunSpec) -> None:
+        spec = _by_its_own_name(spec)
         self.adopt(start(spec, self.workers, autosave=True), spec)
 
     def open(self, paths: Sequence[Path], parameters: Sequence[str] = ()) -> None:
@@ -76,7 +79,6 @@ class Sitting:
     def adopt(self, source: Source, spec: RunSpec | None = None, paths: Sequence[Path] = ()) -> None:
         """Make `source` the one in hand, and set it to work."""
         earlier, self.job = self.job, Job(source, spec, paths)
-        self.job.number = earlier.number + 1
         self.job.on_change = self.on_change
         self._retire(earlier)
         self.go_on()
@@ -135,6 +137,13 @@ class Sitting:
             self.kept = [*(other for other in self.kept if not _repeats(other, job)), job][-MOST_KEPT:]
         while len(self.kept) > 1 and sum(map(_size, self.kept)) > available_bytes() / 2:
             del self.kept[0]
+
+
+def _by_its_own_name(spec: RunSpec) -> RunSpec:
+    """Centered eight schools with `centering` at 0 is the non-centered target, and should be called so."""
+    twins = (target for target in TARGETS.values() if target.build is spec.target.build)
+    fitting = (twin for twin in twins if all(spec.settings[each.name] == each.default for each in twin.settings))
+    return replace(spec, target=next(fitting, spec.target))
 
 
 def _repeats(earlier: Job, later: Job) -> bool:
