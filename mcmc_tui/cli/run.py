@@ -49,7 +49,8 @@ def command(
 
 def sample(source: "Source", output: Path | None) -> None:
     """Work to the end, and say where the draws are if the user cannot know."""
-    from mcmc_tui.cli.progress import say, work_with_progress
+    from mcmc_tui.cli.progress import work_with_progress
+    from mcmc_tui.runs.progress import say
 
     try:
         work_with_progress(source)

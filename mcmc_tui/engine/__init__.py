@@ -3,6 +3,6 @@
 Only `compiler` imports Numba, so that declaring a kernel costs nothing at start-up.
 """
 
-from mcmc_tui.engine.jitable import inlined, jitable
+from mcmc_tui.engine.jitable import disjoint, inlined, jitable
 
-__all__ = ["inlined", "jitable"]
+__all__ = ["disjoint", "inlined", "jitable"]

@@ -13,12 +13,13 @@ from numba.extending import register_jitable
 from mcmc_tui.engine import lowering, pointer  # noqa: F401 (importing `lowering` registers it)
 from mcmc_tui.engine.cache import cache_folder
 from mcmc_tui.engine.jitable import unregistered
+from mcmc_tui.engine.parts import PartCompiler
 from mcmc_tui.engine.pointer import RAISED, SUCCEEDED, ModelFunction
 
 # The other fast-math flags would remove the NaN checks that detect divergences.
 _MATH = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 # The core never allocates, and counting references to its arrays would cost more than its arithmetic.
-_CORE = {**_MATH, "_nrt": False, "no_cfunc_wrapper": True}
+_CORE = {**_MATH, "_nrt": False, "pipeline_class": PartCompiler, "no_cfunc_wrapper": True}
 
 _FLOATS = types.CPointer(types.float64)
 _ENTRY = types.int64(_FLOATS, types.intp, _FLOATS, types.intp, _FLOATS, types.intp, _FLOATS)

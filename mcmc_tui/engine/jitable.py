@@ -7,6 +7,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # (function, whether to inline it), until the compiler takes them.
 unregistered: list[tuple[Callable[..., Any], bool]] = []
+with_disjoint_arrays: set[Callable[..., Any]] = set()
 
 
 def jitable(function: Function) -> Function:
@@ -17,4 +18,10 @@ def jitable(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """For the innermost loops, where passing a tuple of arrays would cost more than the work."""
     unregistered.append((function, True))
+    return function
+
+
+def disjoint(function: Function) -> Function:
+    """A promise that no array it writes overlaps another of its arguments, which spares short loops a costly check."""
+    with_disjoint_arrays.add(function)
     return function

@@ -12,7 +12,7 @@ _GROWTH = 1.25
 
 
 def next_look(draws: int) -> int:
-    """The first of a fixed ladder of lengths that is at least `draws`, so that where a run stops depends on its seed alone."""
+    """The first of a fixed ladder of lengths that is at least `draws`, so a seed always stops at one place."""
     length = _FIRST_LOOK
     while length < draws:
         length = math.ceil(length * _GROWTH)

@@ -22,7 +22,7 @@ class Workers(ABC):
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]: ...
 
     def abandon(self, future: Future[Any], *, patience: float | None = 0.5) -> None:
-        """Give up on a task. If it is still at work after `patience` seconds, end it by force where that can be done."""
+        """Give up on a task. If it is still at work after `patience` seconds, end it by force if that can be done."""
         future.cancel()
 
     def warm(self) -> None:  # noqa: B027 (most workers need no head start)

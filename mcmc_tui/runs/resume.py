@@ -28,7 +28,7 @@ def resume(
     pace: float | None = None,
     cores: int | None = None,
 ) -> Run:
-    """A Run that goes on to `draws` a chain in all, and saves to `path`. With no `workers`, close `run.workers` after."""
+    """A Run that goes on to `draws` a chain in all, and saves to `path`. Close `run.workers` if you gave none."""
     trace = netcdf.read(path)
     spec = spec_of(trace, model)
     stored = trace.info.spec or {}

@@ -15,7 +15,7 @@ from mcmc_tui.samplers.metric import Metric, new_metric
 _SETTLED_ROWS = 40  # enough to trust the spread of the draws themselves
 _RIDGE = 1e-7
 _LOW_RANK_CUTOFF = 2.0  # variance ratios nearer to 1 than this are not worth a direction
-_NEGLIGIBLE_MISFIT = 0.01
+_NEGLIGIBLE_MISFIT = 0.02
 _BLAS_LOCK = threading.Lock()
 
 
@@ -79,14 +79,29 @@ def fisher_chosen(window: Window, former: Metric) -> Metric:
     """The low-rank metric if it halves the diagonal's misfit on draws that it was not fitted to."""
     draws, gradients = _centred(window.positions), _centred(window.gradients)
     diagonal = new_metric(_fisher_scale(window, draws, gradients, former))
-    if len(draws) < _SETTLED_ROWS / 2 or not np.any(_misfit(draws, gradients, "ij,ij->j") > _NEGLIGIBLE_MISFIT):
+    if len(draws) < _SETTLED_ROWS / 2:
         return diagonal
     split = 3 * len(draws) // 4
     with _one_thread():
+        if not _may_gain(draws / diagonal.scale, gradients * diagonal.scale):
+            return diagonal
         fitted = _fit_directions(draws[:split], gradients[:split], diagonal.scale, _LOW_RANK_CUTOFF)
         held_out = _centred(draws[split:]), _centred(gradients[split:])
-        before, after = (_misfit(*_rounded(*held_out, metric), "ij,ij->") for metric in (diagonal, fitted))
+        before, after = (_misfit(*_rounded(*held_out, metric)) for metric in (diagonal, fitted))
     return fitted if after < before / 2 else diagonal
+
+
+def _may_gain(draws: Floats, gradients: Floats) -> bool:
+    """A cheap first look: whether a good share of the misfit is linear in the draws, alike in both halves of them."""
+    stray, along, half = draws + gradients, (draws - gradients) / 2, len(draws) // 2
+    misfit = np.vdot(stray, stray) / len(draws)
+    if not misfit > _NEGLIGIBLE_MISFIT:
+        return False
+    if draws.shape[1] < half:
+        shared = np.vdot(stray[:half].T @ along[:half], stray[half:].T @ along[half:])
+    else:  # the same sum, by way of smaller products
+        shared = np.vdot(stray[:half] @ stray[half:].T, along[:half] @ along[half:].T)
+    return bool(shared / half**2 > misfit / 4)
 
 
 def _fisher_scale(window: Window, draws: Floats, gradients: Floats, former: Metric) -> Floats:
@@ -129,7 +144,7 @@ def _fit_directions(draws: Floats, gradients: Floats, scale: Floats, cutoff: flo
     variances, directions = np.linalg.eigh(factor @ factor.T)
     variances = np.maximum(variances, _RIDGE**2)
     # The diagonal takes the typical variance, so that few directions differ from it.
-    typical = np.exp(np.median(np.log(variances)))
+    typical = np.sqrt(variances[len(variances) // 2] * variances[(len(variances) - 1) // 2])
     ratios = variances / typical
     kept = (ratios >= cutoff) | (ratios <= 1 / cutoff)
     chosen = directions.T[kept]
@@ -154,11 +169,9 @@ def _rounded(draws: Floats, gradients: Floats, metric: Metric) -> tuple[Floats, 
     )
 
 
-def _misfit(draws: Floats, gradients: Floats, summed: str) -> Floats:
+def _misfit(draws: Floats, gradients: Floats) -> float:
     """0 if gradients point straight back along the draws, as on a round normal, and more as they stray."""
-    lengths = np.sqrt(np.einsum(summed, draws, draws) * np.einsum(summed, gradients, gradients))
-    misfit: Floats = lengths / np.abs(np.einsum(summed, draws, gradients)) - 1
-    return misfit
+    return float(np.sqrt(np.vdot(draws, draws) * np.vdot(gradients, gradients)) / abs(np.vdot(draws, gradients)) - 1)
 
 
 def _centred(rows: Floats) -> Floats:

@@ -11,7 +11,7 @@ from mcmc_tui.errors import InputError
 from mcmc_tui.samplers import estimators, step_size, windows
 from mcmc_tui.samplers.density import Density, count_rejection, density_and_gradient
 from mcmc_tui.samplers.estimators import Window
-from mcmc_tui.samplers.metric import Metric, drift, kick
+from mcmc_tui.samplers.metric import Metric, drift, kick, kick_and_drift
 from mcmc_tui.samplers.sampler import Sampler
 from mcmc_tui.samplers.tape import Event, Tape, is_recording, note
 from mcmc_tui.samplers.vectors import copy, dot, fill_normal
@@ -63,13 +63,13 @@ def target_accept(default: float) -> Setting:
 
 @inlined
 def leapfrog(point: Point, density: Density, metric: Metric, step: float) -> None:
-    kick(point.momentum, point.gradient, metric, 0.5 * step)
-    drift(point.position, point.momentum, metric, step)
+    kick_and_drift(point.position, point.momentum, point.gradient, metric, step)
     log_density = density_and_gradient(density, point.position, point.gradient, metric.scale)
-    if math.isfinite(log_density):
-        kick(point.momentum, point.gradient, metric, 0.5 * step)
     point.level.log_density = log_density
-    point.level.energy = 0.5 * dot(point.momentum, point.momentum) - log_density
+    if math.isfinite(log_density):
+        point.level.energy = kick(point.momentum, point.gradient, metric, 0.5 * step) - log_density
+    else:
+        point.level.energy = -log_density
 
 
 @inlined

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmc_tui.engine import inlined, jitable
+from mcmc_tui.engine import disjoint, inlined, jitable
 from mcmc_tui.engine.arrays import copied, zeros
 from mcmc_tui.marginal import Floats
 from mcmc_tui.samplers.vectors import copy, dot
@@ -35,47 +35,60 @@ def as_matrix(metric: Metric, rows: list[int]) -> Floats:
     return metric.scale[rows, None] * stretched
 
 
-@inlined
+@jitable
+@disjoint
 def drift(position: Floats, momentum: Floats, metric: Metric, time: float) -> None:
     """position += time L momentum"""
-    if len(metric.stretches):
-        _drift_stretched(position, momentum, metric, time)
-    else:
-        _add_scaled(position, momentum, metric.scale, time)
-
-
-@inlined
-def kick(momentum: Floats, gradient: Floats, metric: Metric, time: float) -> None:
-    """momentum += time L' gradient"""
-    if len(metric.stretches):
-        _kick_stretched(momentum, gradient, metric, time)
-    else:
-        _add_scaled(momentum, gradient, metric.scale, time)
-
-
-@inlined
-def _add_scaled(target: Floats, vector: Floats, scale: Floats, factor: float) -> None:
-    for i in range(len(target)):
-        target[i] += factor * scale[i] * vector[i]
-
-
-@jitable
-def _drift_stretched(position: Floats, momentum: Floats, metric: Metric, time: float) -> None:
     copy(metric.scratch, momentum)
     _stretch_scratch(metric)
-    _add_scaled(position, metric.scratch, metric.scale, time)
+    for i in range(len(position)):
+        position[i] += time * metric.scale[i] * metric.scratch[i]
+
+
+@inlined
+@disjoint
+def kick(momentum: Floats, gradient: Floats, metric: Metric, time: float) -> float:
+    """momentum += time L' gradient. Returns the kinetic energy."""
+    if len(metric.stretches):
+        return _kick_stretched(momentum, gradient, metric, time)
+    squares = 0.0
+    for i in range(len(momentum)):
+        pushed = momentum[i] + time * metric.scale[i] * gradient[i]
+        momentum[i] = pushed
+        squares += pushed * pushed
+    return 0.5 * squares
+
+
+@inlined
+@disjoint
+def kick_and_drift(position: Floats, momentum: Floats, gradient: Floats, metric: Metric, time: float) -> None:
+    """Half a kick and a whole drift, which a diagonal metric allows in one pass."""
+    if len(metric.stretches):
+        _kick_stretched(momentum, gradient, metric, 0.5 * time)
+        drift(position, momentum, metric, time)
+        return
+    for i in range(len(position)):
+        reach = time * metric.scale[i]
+        pushed = momentum[i] + 0.5 * reach * gradient[i]
+        momentum[i] = pushed
+        position[i] += reach * pushed
 
 
 @jitable
-def _kick_stretched(momentum: Floats, gradient: Floats, metric: Metric, time: float) -> None:
+@disjoint
+def _kick_stretched(momentum: Floats, gradient: Floats, metric: Metric, time: float) -> float:
     for i in range(len(momentum)):
         metric.scratch[i] = metric.scale[i] * gradient[i]
     _stretch_scratch(metric)
+    squares = 0.0
     for i in range(len(momentum)):
         momentum[i] += time * metric.scratch[i]
+        squares += momentum[i] * momentum[i]
+    return 0.5 * squares
 
 
 @jitable
+@disjoint
 def _stretch_scratch(metric: Metric) -> None:
     vector = metric.scratch
     for k in range(len(metric.stretches)):

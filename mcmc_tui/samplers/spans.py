@@ -6,7 +6,7 @@ of the stack is the trajectory so far, and above it are the finished parts of th
 
 from typing import NamedTuple
 
-from mcmc_tui.engine import inlined
+from mcmc_tui.engine import disjoint, inlined
 from mcmc_tui.engine.arrays import zeros
 from mcmc_tui.marginal import Floats
 
@@ -22,6 +22,7 @@ def new_spans(max_depth: int, dimension: int) -> Spans:
 
 
 @inlined
+@disjoint
 def start_span(spans: Spans, index: int, momentum: Floats) -> None:
     first, last, total = spans.first[index], spans.last[index], spans.total[index]
     for i in range(len(momentum)):
@@ -29,6 +30,7 @@ def start_span(spans: Spans, index: int, momentum: Floats) -> None:
 
 
 @inlined
+@disjoint
 def reverse_trajectory(spans: Spans) -> None:
     """Swap the ends of the bottom span, so that it can grow the other way."""
     first, last = spans.first[0], spans.last[0]
@@ -60,6 +62,7 @@ def is_u_turn(spans: Spans, left: int) -> bool:
 
 
 @inlined
+@disjoint
 def join_spans(spans: Spans, left: int) -> None:
     left_last, left_total = spans.last[left], spans.total[left]
     right_last, right_total = spans.last[left + 1], spans.total[left + 1]

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from mcmc_tui.engine import inlined, jitable
+from mcmc_tui.engine import disjoint, inlined, jitable
 from mcmc_tui.marginal import Floats
 
 
 @inlined
+@disjoint
 def copy(target: Floats, source: Floats) -> None:
     for i in range(len(target)):
         target[i] = source[i]

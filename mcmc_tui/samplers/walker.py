@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mcmc_tui.engine import inlined
+from mcmc_tui.engine import disjoint, inlined
 from mcmc_tui.engine.arrays import Record, layout, record, zeros
 from mcmc_tui.engine.cache import kernel_name
 from mcmc_tui.marginal import Floats
@@ -53,6 +53,7 @@ def new_point(dimension: int) -> Point:
 
 
 @inlined
+@disjoint
 def copy_point(target: Point, source: Point) -> None:
     for i in range(len(target.position)):
         target.position[i] = source.position[i]

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from mcmc_tui.engine import inlined, jitable
 from mcmc_tui.marginal import Floats, Marginal
 from mcmc_tui.targets import exact

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_tui.engine import inlined, jitable
+from mcmc_tui.engine import disjoint, inlined, jitable
 from mcmc_tui.marginal import Floats, Marginal
 from mcmc_tui.settings import Setting
 from mcmc_tui.targets import exact
@@ -31,6 +31,7 @@ def _scales(log_tau: float, centering: float) -> tuple[float, float]:
 
 
 @jitable
+@disjoint
 def log_density(position: Floats, gradient: Floats, data: Floats) -> float:
     mu, log_tau, centering = position[0], position[1], data[0]
     tau, shrink = _scales(log_tau, centering)

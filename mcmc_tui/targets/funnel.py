@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_tui.engine import jitable
+from mcmc_tui.engine import disjoint, jitable
 from mcmc_tui.marginal import Floats, Marginal
 from mcmc_tui.targets import exact
 from mcmc_tui.targets.model import Model, Target, dimension_setting
@@ -14,6 +14,7 @@ from mcmc_tui.trace import unnamed
 
 
 @jitable
+@disjoint
 def log_density(position: Floats, gradient: Floats, data: Floats) -> float:
     v, x, by_x = position[0], position[1:], gradient[1:]
     precision, squares = np.exp(-v), 0.0

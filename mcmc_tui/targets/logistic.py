@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_tui import memory
-from mcmc_tui.engine import inlined, jitable
+from mcmc_tui.engine import disjoint, inlined, jitable
 from mcmc_tui.engine.arrays import TEMPORARY_SIZE, copied, temporary
 from mcmc_tui.marginal import Floats
 from mcmc_tui.settings import Setting
@@ -31,6 +31,7 @@ def _four_columns(block: Floats, first: int) -> tuple[Floats, Floats, Floats, Fl
 
 
 @inlined
+@disjoint
 def _fill_logits(logits: Floats, block: Floats, beta: Floats) -> None:
     for i in range(_ROWS):
         logits[i] = 0.0

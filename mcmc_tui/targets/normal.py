@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_tui.engine import inlined, jitable
+from mcmc_tui.engine import disjoint, inlined, jitable
 from mcmc_tui.errors import InputError
 from mcmc_tui.marginal import Floats, Marginal
 from mcmc_tui.settings import Setting
@@ -27,6 +27,7 @@ def _shared_pull(position: Floats, data: Floats) -> float:
 
 
 @jitable
+@disjoint
 def log_density(position: Floats, gradient: Floats, data: Floats) -> float:
     own, shared, inverse_scales = data[_OWN], _shared_pull(position, data), data[_INVERSE_SCALES:]
     total = 0.0

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_tui.engine import jitable
+from mcmc_tui.engine import disjoint, jitable
 from mcmc_tui.marginal import Floats
 from mcmc_tui.settings import Setting
 from mcmc_tui.targets import exact
@@ -15,6 +15,7 @@ from mcmc_tui.trace import unnamed
 
 
 @jitable
+@disjoint
 def log_density(position: Floats, gradient: Floats, data: Floats) -> float:
     df, squares = data[0], 0.0
     for i in range(len(position)):
