@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +15,7 @@ from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.sparse import Mask, polyline
 
 DIVERGENCE = "×"
+FEW = 5  # draws added to a count before dividing by it, so that one divergence in one draw is no large share
 
 
 def slots(fractions: Floats, count: int) -> Ints:
@@ -73,6 +75,13 @@ class Area:
     def stamp_below(self, columns: ArrayLike, mark: str, ink: int) -> None:
         """Mark the axis under the area, or its last row if the canvas ends there."""
         self.strip(min(self.height, self.canvas.height - self.top - 1), 1).stamp(columns, 0, mark, ink)
+
+    def mark_divergences(self, weights: NDArray[Any]) -> None:
+        """On the axis, from a weight for each column. If they would fill it, only the heaviest get a cross."""
+        crowded = np.count_nonzero(weights) > self.width / 3
+        self.stamp_below(np.flatnonzero(weights), "·", Ink.DIVERGENT)
+        heaviest = weights >= (np.sort(weights)[-max(self.width // 5, 1)] if crowded else 0)
+        self.stamp_below(np.flatnonzero(heaviest & (weights > 0)), DIVERGENCE, Ink.DIVERGENT)
 
     def upright(self, value: float, mark: str, ink: int) -> None:
         """A line up the area, behind whatever is there."""

@@ -13,7 +13,8 @@ from mcmc_tui.plots.look import Ink
 from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.scatters import count_points, draw_cloud, draw_divergences
 
-_LEAST_WIDTH, _LEAST_HEIGHT, _MOST = 14, 5, 6
+MOST_VARIABLES = 6
+_LEAST_WIDTH, _LEAST_HEIGHT = 14, 5
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Variable:
 
 def grid_size(width: int, height: int) -> int:
     """How many parameters fit."""
-    return max(2, min(width // _LEAST_WIDTH, height // _LEAST_HEIGHT, _MOST))
+    return max(2, min(width // _LEAST_WIDTH, height // _LEAST_HEIGHT, MOST_VARIABLES))
 
 
 def tile_at(canvas: Canvas, count: int, column: int, row: int) -> tuple[int, int]:
@@ -48,8 +49,9 @@ def draw_grid(canvas: Canvas, variables: Sequence[Variable], chosen: set[str]) -
             if x is y:
                 _draw_marginal(area, x, Ink.EXACT if x.name in chosen else Ink.PLAIN)
             else:
-                draw_cloud(area, count_points(area, x.draws, y.draws), rim=False)
-                draw_divergences(area, count_points(area, x.divergent, y.divergent))
+                draws = count_points(area, x.draws, y.draws)
+                draw_cloud(area, draws, rim=False)
+                draw_divergences(area, count_points(area, x.divergent, y.divergent), draws)
 
 
 def _draw_marginal(area: Area, variable: Variable, ink: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_tui.marginal import Floats, Marginal
-from mcmc_tui.plots.area import DIVERGENCE, Area, glyph_table, slots
+from mcmc_tui.plots.area import FEW, Area, glyph_table, slots
 from mcmc_tui.plots.axes import framed
 from mcmc_tui.plots.canvas import Canvas, Ints
 from mcmc_tui.plots.look import ASCII, Ink
@@ -17,7 +17,7 @@ from mcmc_tui.plots.sparse import Mask
 from mcmc_tui.plots.ticks import Ticks
 
 _PLENTY = 16_000  # draws
-EXACT_LEGEND = ("··· exact", Ink.EXACT)
+EXACT_LEGEND = ("••• exact", Ink.EXACT)
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,8 @@ def draw_histogram(
         _draw_exact(area, exact_dots(area, bins, exact))
     if marks is not None:
         columns = area.columns(marks)
-        area.stamp_below(columns[columns > -2].clip(0, area.width - 1), DIVERGENCE, Ink.DIVERGENT)
+        divergent = np.bincount(columns[columns > -2].clip(0, area.width - 1), minlength=area.width)
+        area.mark_divergences(divergent / (np.nan_to_num(bins.by_column(counts[1:-1])) + FEW))
     if counts[0]:
         area.write(0, 0, f"◂ {counts[0]:,}", Ink.LABEL)
     if counts[-1]:

@@ -64,11 +64,13 @@ class Palette:
         roles = [self.label, self.axis, self.warmup, self.band, self.draws, self.exact, self.divergent, self.verdicts]
         on_draws = f"{self.exact} on {self.draws}" if self.coloured else "reverse"
         styles = ["none", "bold", *roles, "reverse", on_draws, self.shades]
-        series, faded = (
-            list(islice(cycle(listed.split(", ")), SERIES_COLOURS)) for listed in (self.series, self.faded)
-        )
+        series, faded = _cycled(self.series), _cycled(self.faded)
         washed = [f"{style} on {self.wash}" if self.coloured else style for style in (*series, self.exact)]
         return ", ".join([*styles, *series, *faded, *washed, self.wash]).split(", ")
+
+
+def _cycled(styles: str) -> list[str]:
+    return list(islice(cycle(styles.split(", ")), SERIES_COLOURS))
 
 
 # Series colours follow Okabe and Ito's set, which colour-blind readers can tell apart. Red is kept for
@@ -181,7 +183,8 @@ class Look:
         shown = printable(text)
         if self.glyphs is not ASCII or shown.isascii():
             return shown
-        return unicodedata.normalize("NFC", shown).translate(_SEVEN_BIT).encode("ascii", "backslashreplace").decode()
+        shown = unicodedata.normalize("NFC", shown).replace(" · ", " - ")
+        return shown.translate(_SEVEN_BIT).encode("ascii", "backslashreplace").decode()
 
 
 def choose_look(glyphs: str = "braille", *, dark: bool = True, colours: int = 256) -> Look:

@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mcmc_tui.marginal import Floats
-from mcmc_tui.plots.area import DIVERGENCE, Area, glyph_table, slots
+from mcmc_tui.plots.area import DIVERGENCE, FEW, Area, glyph_table, slots
 from mcmc_tui.plots.axes import tag_of
 from mcmc_tui.plots.canvas import Ints
 from mcmc_tui.plots.look import ASCII, SHADES, Ink, series_ink
 from mcmc_tui.plots.sparse import Mask
 
 _ASCII_SHADES = ".:+o@"
+_BUBBLES = "··•●●"
+_ALWAYS_SHOWN = 16  # cells with a divergence
 
 
 def count_points(area: Area, x: Floats, y: Floats) -> Ints:
@@ -29,6 +31,8 @@ def draw_cloud(area: Area, counts: Ints, ink: int | None = None, *, rim: bool = 
     inks = Ink.SHADE + shades if ink is None else ink
     if area.canvas.look.glyphs is ASCII:
         area.put(in_cell > 0, glyph_table(_ASCII_SHADES)[shades], inks)
+    elif area.x.whole and area.y.whole and area.x.span < area.width and area.y.span < 2 * area.height:
+        area.put(in_cell > 0, glyph_table(_BUBBLES)[shades], inks)
     else:
         area.draw_dots(counts[1:-1, 1:-1] > 0, inks)
     if rim:
@@ -62,17 +66,27 @@ def _widened(cells: Mask) -> Mask:
     return padded[:, :-2] | cells | padded[:, 2:]
 
 
-def draw_divergences(area: Area, counts: Ints, ink: int = Ink.DIVERGENT) -> None:
-    area.put(area.by_cell(counts[1:-1, 1:-1]) > 0, area.canvas.look.text(DIVERGENCE), ink)
+def draw_divergences(area: Area, counts: Ints, draws: Ints | None = None, ink: int = Ink.DIVERGENT) -> bool:
+    """If crosses would bury the cloud of `draws`, they go only where most of those diverge. Returns whether so."""
+    weights, crowded = area.by_cell(counts[1:-1, 1:-1]).astype(float), False
+    if draws is not None:
+        in_cell = area.by_cell(draws[1:-1, 1:-1])
+        most = max(_ALWAYS_SHOWN, np.count_nonzero(in_cell) // 5)
+        if crowded := np.count_nonzero(weights) > most:
+            weights /= in_cell + max(FEW, in_cell.sum() / 2000)
+            weights[weights < np.sort(weights, axis=None)[-most]] = 0
+    area.put(weights > 0, area.canvas.look.text(DIVERGENCE), ink)
     _mark_rim(area, counts, ink, None if area.canvas.look.palette.coloured else DIVERGENCE)
+    return crowded
 
 
 def _mark_rim(area: Area, counts: Ints, ink: int, mark: str | None = None) -> None:
+    """Arrows where most of the points leave each edge."""
     glyphs = area.canvas.look.glyphs
     for edge, row, arrow in ((counts[0], 0, "▴"), (counts[-1], area.height - 1, "▾")):
         if edge.any():
-            columns = np.clip((np.flatnonzero(edge) - 1) // glyphs.across, 0, area.width - 1)
+            columns = np.clip((np.flatnonzero(2 * edge >= edge.max()) - 1) // glyphs.across, 0, area.width - 1)
             area.stamp(columns, row, mark or arrow, ink)
     for edge, column, arrow in ((counts[1:-1, 0], 0, "◂"), (counts[1:-1, -1], area.width - 1, "▸")):
         if edge.any():
-            area.stamp(column, np.flatnonzero(edge) // glyphs.down, mark or arrow, ink)
+            area.stamp(column, np.flatnonzero(2 * edge >= edge.max()) // glyphs.down, mark or arrow, ink)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -41,13 +40,17 @@ def draw_traces(canvas: Canvas, strands: Sequence[Strand], x: Scale, y: Scale, *
         areas = [framed(canvas, x, y, marked=True)] * len(strands)
         _draw_lines(areas[0], strands)
         canvas.caption += chain_legend(chains)
-    # A lane with no row free beneath it has its divergences marked in its own last row.
-    floors = [a.strip(0, a.height - (a.top + a.height == below.top)) for a, below in pairwise([*areas, areas[-1]])]
-    for floor, strand in zip(floors, strands, strict=True):
-        _mark_divergences(floor, strand)
-    for floor, strand in zip(floors, strands, strict=True):
+    ruled = len(areas) > 1 and areas[0].top + areas[0].height < areas[1].top
+    if ruled:
+        for area, strand in zip(areas, strands, strict=True):
+            area.mark_divergences(_divergences(area, [strand]))
+    else:
+        areas[-1].mark_divergences(_divergences(areas[-1], strands))
+    for area, strand in zip(areas, strands, strict=True):
         if strand.cursor is not None:
-            _point_at(floor, strand.cursor - strand.origin + 1)
+            position = strand.cursor - strand.origin + 1
+            area.upright(position, "│", Ink.STRONG)
+            (area if ruled else areas[-1]).stamp_below(area.columns(position), DIVERGENCE, Ink.CURSOR)
 
 
 def _draw_lines(area: Area, strands: Sequence[Strand]) -> None:
@@ -65,11 +68,7 @@ def _inks(area: Area, strand: Strand) -> Ints:
     return np.where(in_warmup, series_ink(strand.chain, faded=True), series_ink(strand.chain))
 
 
-def _mark_divergences(area: Area, strand: Strand) -> None:
-    before = strand.divergent.searchsorted(np.ceil(strand.edges(area.x, area.width)).astype(np.intp))
-    area.stamp_below(np.flatnonzero(np.diff(before)), DIVERGENCE, Ink.DIVERGENT)
-
-
-def _point_at(lane: Area, position: int) -> None:
-    lane.upright(position, "│", Ink.STRONG)
-    lane.stamp_below(lane.columns(position), DIVERGENCE, Ink.CURSOR)
+def _divergences(area: Area, strands: Sequence[Strand]) -> Ints:
+    """How many there are in each column."""
+    columns = [area.columns(strand.divergent - strand.origin + 1) for strand in strands]
+    return np.bincount(np.concatenate(columns) + 1, minlength=area.width + 2)[1:-1]

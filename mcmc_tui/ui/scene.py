@@ -30,6 +30,7 @@ class Controls:
     overlaid: bool = False  # chains share one plot, in place of a lane each
     by_chain: bool = False  # scatters have a colour for each chain
     failures: bool = False  # divergences are marked where the integrator failed
+    grid: tuple[str, ...] = ()  # the parameters of the grid of pairs, of which the first may not fit
     side_by_side: bool = False  # compared runs have a plot each
     runs: tuple[int, ...] = ()  # those compared, as indices into Scene.runs
     run_cursor: int = 0  # the run that is picked, counted back from this one

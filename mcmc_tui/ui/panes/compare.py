@@ -174,15 +174,15 @@ class ScattersPane(ComparePane):
                 area = framed(tile, *scales)
                 draws, divergent = self._counts(index, scenes[index], area, xs[index], ys[index])
                 draw_cloud(area, draws)
-                draw_divergences(area, divergent)
+                draw_divergences(area, divergent, draws)
                 canvas.paste(tile, *at)
             canvas.caption += [("× divergent draw", Ink.DIVERGENT), *ys[index].remarks()]
         else:
             area = framed(canvas, *scales)
             counts = {index: self._counts(index, own, area, xs[index], ys[index]) for index, own in scenes.items()}
             draw_contrast(area, {index: draws for index, (draws, _) in counts.items()})
-            for index, (_, divergent) in counts.items():
-                draw_divergences(area, divergent, series_ink(index))
+            for index, (draws, divergent) in counts.items():
+                draw_divergences(area, divergent, draws, series_ink(index))
             canvas.caption += [
                 *_legend(canvas, scene, ys),
                 *[("━ all", Ink.WARMUP)] * (len(scenes) > 1),

@@ -1,6 +1,6 @@
 """Several parameters at once: the grid of pairs, and parallel coordinates."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import chain, islice
 
@@ -9,7 +9,7 @@ from textual import events
 
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.canvas import Canvas, Ints, Phrase
-from mcmc_tui.plots.grid import Variable, draw_grid, grid_size, tile_at
+from mcmc_tui.plots.grid import MOST_VARIABLES, Variable, draw_grid, grid_size, tile_at
 from mcmc_tui.plots.look import Ink
 from mcmc_tui.plots.parallel import draw_parallel
 from mcmc_tui.plots.scale import finite, plotted
@@ -17,7 +17,7 @@ from mcmc_tui.ui.panes.messages import Chosen
 from mcmc_tui.ui.panes.pane import Pane
 from mcmc_tui.ui.panes.reading import NothingToDraw, parameter, shown_rows, thinned
 from mcmc_tui.ui.panes.scatter import divergence_legend, divergent_values, pointed
-from mcmc_tui.ui.scene import Scene, matching
+from mcmc_tui.ui.scene import Controls, Scene, matching
 
 _GRID_DRAWS, _LINES, _DIVERGENT_LINES = 8200, 260, 24
 _AXIS_ROOM = 10  # columns
@@ -30,16 +30,16 @@ def suspects(scene: Scene) -> tuple[str, ...]:
 
 
 def selection(scene: Scene, count: int) -> list[str]:
-    """The chosen pair, the suspects, and then the chosen parameter's neighbours; all in the order of the Trace."""
+    """The chosen pair, the suspects, and then the chosen parameter's neighbours."""
     names, columns = scene.trace.names, scene.trace.columns
     found = matching(names, scene.search) if scene.search else range(len(names))
     start = max(0, min(np.searchsorted(found, columns.get(scene.parameter, 0)), len(found) - count))
     wanted = chain([scene.parameter, scene.partner], () if scene.search else suspects(scene))
     candidates = dict.fromkeys(chain(wanted, (names[index] for index in found[start : start + count])))
-    return sorted(islice((name for name in candidates if name in columns), count), key=columns.__getitem__)
+    return list(islice((name for name in candidates if name in columns), count))
 
 
-def _at_least_two(names: list[str]) -> list[str]:
+def _at_least_two(names: Sequence[str]) -> Sequence[str]:
     if len(names) < 2:
         raise NothingToDraw("This plot needs two parameters.")
     return names
@@ -60,33 +60,18 @@ class GridPane(Pane):
         "A histogram for each of a few parameters, and a scatter for each two: the one named above it runs across, and "
         "the one named to its right runs upward. Look for thin diagonals, for funnels, and for the place where the "
         "crosses of divergences gather. It starts from the chosen pair and those that the findings point at; a search "
-        "picks others. Long runs are thinned, but every divergence is shown."
+        "picks others. The draws of long runs are thinned, but not their divergences."
     )
-    follows = (*Pane.follows, "partner", "controls.failures")
+    follows = (*Pane.follows, "partner", "controls.failures", "controls.grid")
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._names: list[str] = []
-        self._chosen_for: Hashable = None
-
-    def names(self, scene: Scene) -> list[str]:
-        """They stay the same while the chosen pair moves among them."""
-        count = grid_size(*self.size) if self.size else 4
-        asked = tuple(scene.trace.names[:1]), len(scene.trace.names), count, scene.search, frozenset(suspects(scene))
-        chosen = {scene.parameter, scene.partner} & scene.trace.columns.keys()
-        if asked != self._chosen_for or not chosen <= set(self._names) <= scene.trace.columns.keys():
-            # With the chosen pair last, the grid has it the same way up as the large plot.
-            self._names = sorted(selection(scene, count), key=lambda name: (name == scene.parameter, name in chosen))
-            self._chosen_for = asked
-        return self._names
-
-    def question(self, scene: Scene) -> Hashable:
-        return super().question(scene), tuple(self.names(scene))
+    def names(self, controls: Controls) -> tuple[str, ...]:
+        """Those that fit."""
+        return controls.grid[-(grid_size(*self.size) if self.size else MOST_VARIABLES) :]
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, divergent = Canvas(width, height, scene.look), self.memo.divergent(scene)
         picked, variables = thinned(shown_rows(scene)[0], _GRID_DRAWS), []
-        for place, name in enumerate(_at_least_two(self.names(scene))):
+        for place, name in enumerate(_at_least_two(scene.controls.grid[-grid_size(width, height) :])):
             quantity, flagged = parameter(scene, name), divergent_values(scene, name, divergent)
             scale = self.memo.steady(place, name, partial(quantity.limits, wanted=flagged))
             variables.append(Variable(name, scale, quantity.at(picked), flagged))
@@ -95,7 +80,7 @@ class GridPane(Pane):
         return canvas
 
     def on_click(self, click: events.Click) -> None:
-        if (at := click.get_content_offset(self)) and (names := self._names):
+        if (at := click.get_content_offset(self)) and (names := self.names(self.scene.controls)):
             x, y = tile_at(self.canvas, len(names), *at)
             if x < y < len(names):
                 self.post_message(Chosen(names[y], names[x]))
@@ -120,7 +105,9 @@ class ParallelPane(Pane):
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, divergent = Canvas(width, height, scene.look), self.memo.divergent(scene)
         picked = thinned(shown_rows(scene)[0], _LINES)
-        names = _at_least_two(selection(scene, max(2, width // _AXIS_ROOM)))
+        names = _at_least_two(
+            sorted(selection(scene, max(2, width // _AXIS_ROOM)), key=scene.trace.columns.__getitem__)
+        )
         stride = -(-sum(map(len, divergent.values())) // min(_DIVERGENT_LINES, 2 * height)) or 1
         flagged = {index: rows[::stride] for index, rows in divergent.items()}
         columns = [_standardised(scene, name, picked, flagged) for name in names]

@@ -224,12 +224,13 @@ class ParameterPane(Pane):
 
 
 def _subtitle(canvas: Canvas) -> Content:
-    """As many of the caption's phrases as fit, the first always."""
-    room, parts = canvas.width - 4, []
-    for text, ink in canvas.caption:
-        if parts and cell_len(canvas.look.text(text)) > room:
-            continue
-        text = canvas.fitted(text, room)
-        parts.append(Content.styled(text, ContentStyle.from_rich_style(Style.parse(canvas.look.palette.styles[ink]))))
-        room -= cell_len(text) + 2
-    return Content("  ").join(parts)
+    """As many of the caption's phrases as fit, the first always. Where room is short, their colour is the legend."""
+    room, gap, parts, phrases = canvas.width - 4, 2, [], canvas.caption
+    if sum(cell_len(text) + gap for text, _ in phrases) > room + gap:
+        gap, phrases = 1, [(text.removeprefix("━ "), ink) for text, ink in phrases]
+    for text, ink in phrases:
+        if not parts or cell_len(canvas.look.text(text)) <= room:
+            style = ContentStyle.from_rich_style(Style.parse(canvas.look.palette.styles[ink]))
+            parts.append(Content.styled(canvas.fitted(text, room), style))
+            room -= parts[-1].cell_length + gap
+    return Content(" " * gap).join(parts)

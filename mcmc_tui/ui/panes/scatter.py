@@ -102,18 +102,17 @@ class ScatterPane(Pane):
             self.memo.steady("x", x.name, lambda earlier: x.limits(earlier, at_x)),
             self.memo.steady("y", y.name, lambda earlier: y.limits(earlier, at_y)),
         )
-        canvas.caption += cursor_remark(scene) or divergence_legend(scene, divergent)
-        self._draw_draws(scene, area, x, y)
-        draw_divergences(area, count_points(area, at_x, at_y))
-        if scene.controls.cursor:
-            draw_divergences(area, count_points(area, *divergent_points(scene, pointed(scene))), Ink.CURSOR)
-        canvas.caption += (x if x.log and not y.log else y).remarks()
-        return canvas
-
-    def _draw_draws(self, scene: Scene, area: Area, x: Quantity, y: Quantity) -> None:
         counts = pair_counts(self.memo, area, x, y)
+        draws = np.sum(counts, axis=0)
         if scene.controls.by_chain:
             draw_clouds(area, counts, scene.chains)
-            area.canvas.caption += chain_legend(scene.chains)
         else:
-            draw_cloud(area, sum(counts[1:], counts[0]), Ink.WARMUP if y.in_warmup else None)
+            draw_cloud(area, draws, Ink.WARMUP if y.in_warmup else None)
+        crowded = draw_divergences(area, count_points(area, at_x, at_y), None if shows_failures(scene) else draws)
+        if scene.controls.cursor:
+            draw_divergences(area, count_points(area, *divergent_points(scene, pointed(scene))), ink=Ink.CURSOR)
+        legend = [("× where most diverge", Ink.DIVERGENT)] if crowded else divergence_legend(scene, divergent)
+        canvas.caption += cursor_remark(scene) or legend
+        canvas.caption += (x if x.log and not y.log else y).remarks()
+        canvas.caption += chain_legend(scene.chains) * scene.controls.by_chain
+        return canvas

@@ -137,7 +137,7 @@ class TablePane(SummaryPane):
         summary = summary_of(scene)
         quantiles = np.array([summary.quantiles[probability][rows] for probability in PROBABILITIES])
         chosen = quantiles[:, rows == scene.trace.columns.get(scene.parameter, -1)].ravel()
-        log = scene.log_scale and bool(len(chosen)) and chosen[0] > 0
+        log = scene.log_scale and bool(len(chosen) and chosen[0] > 0)
         sample = finite(quantiles[:, quantiles[0] > 0] if log else quantiles)
         x = self.memo.steady("x", None, lambda earlier: robust(sample, log=log, needed=chosen, earlier=earlier))
         area = replace(area, x=x)

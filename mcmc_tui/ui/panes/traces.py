@@ -50,7 +50,8 @@ class TracePane(ParameterPane):
         "Each chain's value at every iteration. Chains that mix look like the same fuzzy band, with no drift and no "
         "flat stretch. A flat stretch is a chain that is stuck; bands at different heights are chains that disagree. "
         "Warmup is faded, left of the dotted line, and counts toward no estimate. A cross marks a divergence after "
-        "warmup, and an arrow a value beyond the axis. However long the run, no spike is thinned away."
+        "warmup (where they crowd, the lesser places get a dot), and an arrow a value beyond the axis. However long "
+        "the run, no spike is thinned away."
     )
     follows = (*ParameterPane.follows, "show_warmup", "controls")
     is_live = True

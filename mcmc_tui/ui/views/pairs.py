@@ -1,14 +1,17 @@
 """Pairs: where in the space the draws and the divergences lie."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from mcmc_tui.plots.grid import MOST_VARIABLES
 from mcmc_tui.ui.panes.messages import Chosen
-from mcmc_tui.ui.panes.pairs import GridPane, ParallelPane
+from mcmc_tui.ui.panes.pairs import GridPane, ParallelPane, selection, suspects
 from mcmc_tui.ui.panes.pane import Pane
 from mcmc_tui.ui.panes.scatter import ScatterPane
+from mcmc_tui.ui.scene import Controls, Scene
 from mcmc_tui.ui.views.stepping import BY_CHAIN, DivergenceView
 from mcmc_tui.ui.views.view import Rows
 
@@ -35,11 +38,21 @@ class PairsView(DivergenceView):
     def rows(self) -> Rows:
         return [[self._pair, self._grid], [self._parallel]]
 
+    def controls_for(self, scene: Scene) -> Controls:
+        """The grid stays the same while the chosen pair moves within it."""
+        controls, earlier = super().controls_for(scene), self.scene
+        chosen = {scene.parameter, scene.partner} & scene.trace.columns.keys()
+        same = (scene.search, suspects(scene)[:2]) == (earlier.search, suspects(earlier)[:2])
+        if same and not self.is_new_run(scene) and chosen <= set(self._grid.names(controls)):
+            return controls
+        # With the chosen pair last, the grid has it the same way up as the large plot.
+        return replace(controls, grid=tuple(reversed(selection(scene, MOST_VARIABLES))))
+
     def show_pair(self) -> None:
         self.reveal(self._pair)
 
     def action_step_pair(self, direction: int) -> None:
-        if pairs := list(combinations(self._grid.names(self.scene), 2)):
+        if pairs := list(combinations(self._grid.names(self.scene.controls), 2)):
             chosen = {self.scene.parameter, self.scene.partner}
             at = next((place for place, pair in enumerate(pairs) if set(pair) == chosen), -1)
             x, y = pairs[(at + direction) % len(pairs)]

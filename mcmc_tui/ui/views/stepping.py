@@ -29,7 +29,7 @@ class DivergenceView(View):
 
     def controls_for(self, scene: Scene) -> Controls:
         controls = super().controls_for(scene)
-        if controls.cursor and (self._is_new_run(scene) or controls.cursor[0] in scene.hidden):
+        if controls.cursor and (self.is_new_run(scene) or controls.cursor[0] in scene.hidden):
             return replace(controls, cursor=None)
         return controls
 
@@ -61,7 +61,7 @@ class DivergenceView(View):
         if self.scene.controls.cursor:
             self.post_message(Replay(*self.scene.controls.cursor))
 
-    def _is_new_run(self, scene: Scene) -> bool:
+    def is_new_run(self, scene: Scene) -> bool:
         return scene.trace.columns is not self.scene.trace.columns
 
 
@@ -77,7 +77,7 @@ class TraceView(DivergenceView):
 
     def controls_for(self, scene: Scene) -> Controls:
         controls = super().controls_for(scene)
-        if controls.window and (self._is_new_run(scene) or scene.show_warmup != self.scene.show_warmup):
+        if controls.window and (self.is_new_run(scene) or scene.show_warmup != self.scene.show_warmup):
             return replace(controls, window=None)
         return controls
 
@@ -118,6 +118,6 @@ class TraceView(DivergenceView):
         return self.scene.controls.window or (0, full_length(self.scene))
 
     def _frame(self, middle: float, length: float) -> None:
-        whole, length = full_length(self.scene), max(round(length), _NARROWEST)
+        whole, length = full_length(self.scene), max(2 * round(length / 2), _NARROWEST)
         start = min(max(round(middle - length / 2), 0), whole - length)
         self.adjust(window=(start, start + length) if length < whole else None)
