@@ -68,7 +68,7 @@ class Stepper:
         self.ess = math.nan  # the lesser of the pair's
         self.error: InputError | None = None
         self._cue = self._take_cue = cue  # for the next batch, and for `take`
-        self._pair, self._stride = pair, 1
+        self._pair, self.stride = pair, 1
         self._ahead: deque[Take] = deque()
         self._kept = ChainTrace(0, 0)
         self._accepted, self._tried, self._judged_at = 0.0, 0, 0
@@ -80,8 +80,9 @@ class Stepper:
         return self._cue.spec
 
     @property
-    def chain(self) -> int:
-        return self._cue.chain
+    def taken_with(self) -> RunSpec:
+        """The spec under which `take` was made, which may since have been tuned."""
+        return self._take_cue.spec
 
     @property
     def journey(self) -> tuple[int, int]:
@@ -120,7 +121,7 @@ class Stepper:
             self.fail(error)
         if not self.error and "takes" not in self._errands and len(self._ahead) <= _AHEAD // 2:
             count = _AHEAD if self._ahead else 2  # someone may be waiting for the first
-            self._errands.send("takes", self._enter, record, self._cue, self._pair, count, self._stride)
+            self._errands.send("takes", self._enter, record, self._cue, self._pair, count, self.stride)
 
     def advance(self) -> bool:
         """Go on to the next take, if it has arrived."""
@@ -139,8 +140,8 @@ class Stepper:
         return True
 
     def set_stride(self, stride: int) -> None:
-        if stride != self._stride:
-            self._stride = stride
+        if stride != self.stride:
+            self.stride = stride
             self._record_afresh()
 
     def set_pair(self, pair: Pair) -> None:

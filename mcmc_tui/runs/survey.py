@@ -57,9 +57,9 @@ def survey(spec: RunSpec, build: str, pair: Pair, log_scale: bool, draws: Floats
 
 
 def _pilot(spec: RunSpec, pair: Pair) -> Floats:
-    """A long chain of the default sampler, so that a poorly tuned one is seen against what it should find."""
+    """A long chain of the sampler that misses least, so that another is seen against what it should find."""
     settings = {setting.name: spec.settings[setting.name] for setting in spec.target.settings}
-    pilot = plan(spec.target, None, settings, chains=1, draws=1, warmup=300, seed=0, engine=spec.engine)
+    pilot = plan(spec.target, "walnuts", settings, chains=1, draws=1, warmup=300, seed=0, engine=spec.engine)
     chain = open_chain(program_for(pilot, ""), pilot, 0, None)
     columns = [chain.program.model.names.index(name) for name in pair]
     rows = min(_PILOT_ROWS, pilot.warmup + 4_000_000 // len(chain.program.model.names))

@@ -1,6 +1,8 @@
 """Every view, in the order of the tabs."""
 
+from mcmc_tui.ui.steps.view import StepsView
 from mcmc_tui.ui.views import VIEWS
 from mcmc_tui.ui.views.view import View
 
-TABS: dict[str, type[View]] = dict(VIEWS)
+_VIEWS = list(VIEWS.values())
+TABS: dict[str, type[View]] = {view.slug: view for view in (*_VIEWS[:5], StepsView, *_VIEWS[5:])}

@@ -1,0 +1,57 @@
+"""A beat on the islands: the traveller above them, and the visits to each against its population."""
+
+import numpy as np
+
+from mcmc_tui.plots.area import Area
+from mcmc_tui.plots.canvas import Canvas
+from mcmc_tui.plots.histograms import draw_bars
+from mcmc_tui.plots.look import Ink
+from mcmc_tui.plots.scale import Scale
+from mcmc_tui.plots.steps.beat import Beat, Mark, Stroke
+from mcmc_tui.plots.steps.figures import shares_between
+from mcmc_tui.plots.steps.grounds import Ground
+
+LEGEND = [("█ people", Ink.WARMUP), ("█ visits", Ink.DRAWS)]
+_LABELS = ("island", "people", "visits")
+_FEWEST_VISITS = 20
+
+
+def draw_islands(canvas: Canvas, width: int, height: int, ground: Ground, beat: Beat) -> None:
+    """In the top left `width` x `height` cells of the canvas. There is sea on both sides."""
+    islands, density = ground.backdrop.grids[1], ground.backdrop.density
+    people = density / density.sum()
+    visits = shares_between(np.append(islands, islands[-1] + 1) - 0.5, ground.sample[:, 1])
+    growing = visits * min(len(ground.sample) / _FEWEST_VISITS, 1)
+    left = 7 if width >= 44 else 1
+    pitch = max((width - left) // len(islands), 1)
+    bar = max(pitch * 2 // 5, 1)
+    middles = left + pitch * np.arange(len(islands)) + pitch // 2
+    sky, foot = (2, 3) if height >= 9 else (1, 1)
+    peak = max(1.2 * people.max(), np.ceil(growing.max() * 10) / 10)
+    area = Area(canvas, 0, sky, width, max(height - sky - foot, 1), Scale(0, width), Scale(0, peak))
+    if height > sky + foot:
+        for shares, first, ink in ((people, -bar, Ink.WARMUP), (growing, 0, Ink.DRAWS)):
+            heights = np.zeros(max(width, middles[-1] + bar))
+            heights[(middles[:, None] + first + np.arange(bar)).ravel()] = np.repeat(shares, bar)
+            draw_bars(area, heights[:width], ink)
+    texts = [f"{island:.0f}" for island in islands], _percentages(people), _percentages(visits)
+    for row, label, line, ink in zip(
+        range(height - foot, height), _LABELS, texts, (Ink.STRONG, Ink.LABEL, Ink.SHADE + 2), strict=False
+    ):
+        canvas.write(0, row, label, Ink.LABEL, room=(left - 1))
+        for middle, text in zip(middles.tolist(), line, strict=True):
+            canvas.write(middle - (len(text) + 1) // 2, row, text, ink, room=min(pitch, width - middle + 1))
+    _draw_traveller(area.strip(-sky, 1), beat, middles[0] - 1 - pitch * islands[0], pitch)
+
+
+def _percentages(shares: np.ndarray) -> list[str]:
+    return [f"{share:.0%}" for share in shares]
+
+
+def _draw_traveller(sky: Area, beat: Beat, origin: float, pitch: int) -> None:
+    for figure in beat.figures:
+        if isinstance(figure, Stroke):
+            first, last = np.sort(origin + pitch * figure.points[:, 1]).clip(0, sky.width - 1).astype(np.intp)
+            sky.stamp(np.arange(first + 1, last), 0, "╌" if figure.dashed else "─", figure.ink)
+        elif isinstance(figure, Mark):
+            sky.stamp(int(np.clip(origin + pitch * figure.point[1], 0, sky.width - 1)), 0, figure.glyph, figure.ink)

@@ -1,0 +1,1 @@
+"""The Steps view: one transition at a time, from the real kernels."""
