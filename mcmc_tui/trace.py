@@ -191,7 +191,7 @@ class Trace:
     def total(self, name: str, *, warmup: bool = False) -> int | None:
         """The sum of a counting statistic over all chains."""
         chains = self.statistic(name, warmup=warmup)
-        return None if chains is None else int(sum(np.nansum(chain) for chain in chains))
+        return None if chains is None else int(sum(chain.sum(where=np.isfinite(chain)) for chain in chains))
 
     def exact(self, name: str) -> Marginal | None:
         return self.info.exact(name) if self.info.exact else None

@@ -40,4 +40,4 @@ def kernel_name(transition: Callable[..., None]) -> str:
 
 def is_cached(transition: Callable[..., None]) -> bool:
     folder, python = cache_folder(), f"py{sys.version_info.major}{sys.version_info.minor}"
-    return folder is not None and any(folder.glob(f"*/*.{kernel_name(transition)}-*.{python}.*.nbc"))
+    return folder is not None and any(folder.glob(f"*/*/*.{kernel_name(transition)}-*.{python}.*.nbc"))

@@ -42,4 +42,4 @@ def callback(function: ModelFunction) -> Any:
 @lru_cache(maxsize=256)
 def _view(address: int, size: int) -> Floats:
     """Kernels pass the same few arrays again and again, and making a view costs more than a small model."""
-    return np.frombuffer((ctypes.c_double * size).from_address(address))
+    return np.frombuffer(memoryview((ctypes.c_double * size).from_address(address)))

@@ -46,9 +46,8 @@ def _log(progress: Callable[[], Progress], ended: threading.Event) -> None:
     started, due, last = time.monotonic(), 0.0, None
     while not ended.wait(_FIRST_WORD):
         now, seconds = progress(), time.monotonic() - started
-        if (now.remark or now.phase not in (Phase.STARTING, Phase.DONE)) and (
-            seconds > due or (now.phase, bool(now.remark)) != last
-        ):
+        is_news = seconds > due or (now.phase, bool(now.remark)) != last
+        if is_news and (now.remark or now.phase not in (Phase.STARTING, Phase.DONE)):
             say(_line(now, 0) + "\n")
             due, last = seconds + max(_LOG_EVERY, seconds / 10), (now.phase, bool(now.remark))
 

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from mcmc_tui.marginal import Floats
@@ -184,10 +185,9 @@ def _spread(centred: Floats) -> Floats:
     return spread
 
 
-def _has_moved(window: Window) -> Floats:
+def _has_moved(window: Window) -> NDArray[np.bool_]:
     """Rounding gives a stuck chain a tiny spread, which must not pass for a scale."""
-    moved: Floats = window.positions[0] != window.positions[-1]
-    return moved
+    return np.not_equal(window.positions[0], window.positions[-1])
 
 
 @cache

@@ -9,7 +9,7 @@ from mcmc_tui.marginal import Floats
 from mcmc_tui.samplers import estimators, step_size
 from mcmc_tui.samplers.estimators import Window
 from mcmc_tui.samplers.metric import Metric
-from mcmc_tui.samplers.walker import Transition, Walker
+from mcmc_tui.samplers.walker import Walker
 from mcmc_tui.samplers.windows import Span
 from mcmc_tui.settings import Setting
 from mcmc_tui.targets.model import Target
@@ -26,7 +26,7 @@ class Sampler:
     uses_conditionals: ClassVar[bool] = False
     # Which of trace.STATISTICS it reports.
     statistics: ClassVar[tuple[str, ...]] = ("lp", "acceptance_rate", "step_size", "n_evaluations")
-    transition: ClassVar[Transition]
+    transition: ClassVar[Any]  # a walker.Transition
 
     # Passed to `transition`: a named tuple of arrays and numbers, of the same types for every model.
     workspace: Any
