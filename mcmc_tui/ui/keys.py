@@ -16,6 +16,7 @@ from mcmc_tui.ui.chrome.form import Form
 from mcmc_tui.ui.dialogs.findings import Findings
 from mcmc_tui.ui.dialogs.picker import Choice, Picker
 from mcmc_tui.ui.dialogs.reading import Help
+from mcmc_tui.ui.lessons import choosing
 
 if TYPE_CHECKING:
     from mcmc_tui.ui.app import Explorer
@@ -93,6 +94,7 @@ GROUPS: dict[str, list[Key]] = {
         Key("ctrl+o", "Open a recent run, or any draws", files.open_recent),
     ],
     "App": [
+        Key("L", "Learn: take a guided lesson", choosing.choose),
         Key("t", "Switch between the dark and light themes", looking.toggle_dark),
         Key("T", "Choose a theme", looking.pick_theme),
         Key("g", "Switch glyphs: braille, block, ascii", looking.cycle_glyphs),

@@ -6,6 +6,8 @@ import numpy as np
 
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.area import Area
+from mcmc_tui.plots.histograms import _draw_exact as draw_exact
+from mcmc_tui.plots.look import BLOCK
 from mcmc_tui.plots.steps.beat import Beads, Beat, Mark, Stroke
 from mcmc_tui.plots.steps.strokes import draw_arrowhead, draw_line, draw_mark, in_cells
 
@@ -34,6 +36,12 @@ def _way_to(mark: Mark, beat: Beat) -> Floats | None:
     """The point from which a stroke leads to the mark, if one does."""
     strokes = (figure.points for figure in beat.figures if isinstance(figure, Stroke) and len(figure.points) > 1)
     return next((points[-2] for points in strokes if (points[-1] == mark.point).all()), None)
+
+
+def draw_outline(area: Area, values: Floats, heights: Floats) -> None:
+    """The exact shape over bars, where it is above the ground and the dots are fine enough to leave the bars seen."""
+    if area.height > 2 and area.canvas.look.glyphs is not BLOCK:
+        draw_exact(area, area.graph(values, np.where(heights > 0.04, heights, np.nan)))
 
 
 def shares_between(edges: Floats, values: Floats) -> Floats:

@@ -50,7 +50,8 @@ def energy(places: Floats, errors: Floats, known: int, fresh: int, failed: bool 
             canvas.write_right(canvas.width, 0, text, Ink.DIVERGENT if failed else Ink.STRONG)
         plot = Canvas(canvas.width, canvas.height - 1, canvas.look)
         reach = round_step(min(max(np.abs(finite(errors)).max(initial=0), _CALM), _WILD))
-        along = Scale(places.min(initial=0) - 0.3, places.max(initial=0) + 0.3, whole=True)
+        seen = places[: max(2 ** known.bit_length() - 1, 7)]  # to the end of the doubling in hand
+        along = Scale(seen.min(initial=0) - 0.3, seen.max(initial=0) + 0.3, whole=True)
         area = framed(plot, along, Scale(-reach if errors.min(initial=0) < -reach / 20 else 0, reach))
         area.draw_dots(area.level(0), Ink.AXIS)
         points = np.column_stack([np.append(0, places[:known]), np.append(0, errors[:known])])

@@ -12,7 +12,7 @@ from mcmc_tui.plots.histograms import draw_bars
 from mcmc_tui.plots.look import ASCII, Ink
 from mcmc_tui.plots.scale import Scale, plotted
 from mcmc_tui.plots.steps.beat import Beat, Conditional, Spread, Stroke
-from mcmc_tui.plots.steps.figures import draw_figure, shares_between
+from mcmc_tui.plots.steps.figures import draw_figure, draw_outline, shares_between
 from mcmc_tui.plots.steps.grounds import Ground
 from mcmc_tui.plots.steps.shading import hill_tones, shade
 from mcmc_tui.plots.steps.strokes import draw_line, draw_mark
@@ -80,9 +80,6 @@ def _draw_draws(area: Area, ground: Ground) -> None:
     shares = shares_between(edges, values) * min(len(values) / _FEWEST_DRAWS, 1)
     heights = np.repeat(shares * mass / (area.x.span * columns / area.width), columns)[: area.width]
     area = area.scaled(Scale(0, 1.3 ** np.ceil(np.log(max(heights.max(), 1.2)) / np.log(1.3))))
-    filled = draw_bars(area, heights, Ink.DRAWS)
-    if area.canvas.look.glyphs is not ASCII:
-        outline = _heights(backdrop, area.dot_centres())
-        dots = area.graph(area.dot_centres(), np.where(outline > 0.03, outline, np.nan))
-        area.draw_dots(dots, np.where(filled, Ink.EXACT_ON_DRAWS, Ink.EXACT))
+    draw_bars(area, heights, Ink.DRAWS)
+    draw_outline(area, area.dot_centres(), _heights(backdrop, area.dot_centres()))
     area.write(0, 0, "draws", Ink.LABEL)

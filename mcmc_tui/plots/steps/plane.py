@@ -11,7 +11,7 @@ from mcmc_tui.plots.look import ASCII, BRAILLE, Ink
 from mcmc_tui.plots.scale import Scale, plotted
 from mcmc_tui.plots.scatters import count_points
 from mcmc_tui.plots.steps.beat import Beat, Conditional, Spread
-from mcmc_tui.plots.steps.figures import draw_figure, shares_between
+from mcmc_tui.plots.steps.figures import draw_figure, draw_outline, shares_between
 from mcmc_tui.plots.steps.grounds import Ground
 from mcmc_tui.plots.steps.shading import plane_tones, shade
 from mcmc_tui.plots.steps.strokes import draw_line, in_cells
@@ -73,11 +73,10 @@ def _draw_upper_marginal(area: Area, ground: Ground) -> None:
         for heights in _marginal(scale, bins, ground.sample[:, 0], ground.backdrop.marginals[0])
     )
     area = area.scaled(Scale(0, 1))
-    filled = draw_bars(area, bars, Ink.DRAWS)
-    if area.height > 2 and area.canvas.look.glyphs is BRAILLE:
-        middles = area.x.value_at((np.arange(0, area.width, columns) + columns / 2) / area.width)
-        dots = area.graph(middles, np.where(exact > 0.04, exact, np.nan)[::columns])
-        area.draw_dots(dots, np.where(filled, Ink.EXACT_ON_DRAWS, Ink.EXACT))
+    draw_bars(area, bars, Ink.DRAWS)
+    draw_outline(
+        area, area.x.value_at((np.arange(0, area.width, columns) + columns / 2) / area.width), exact[::columns]
+    )
 
 
 def _draw_side_marginal(area: Area, ground: Ground) -> None:
