@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mcmc_tui.marginal import Floats
-from mcmc_tui.plots.canvas import Canvas, Ints
+from mcmc_tui.plots.canvas import Canvas, Ints, stamp
 from mcmc_tui.plots.look import Ink
 from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.sparse import Mask, polyline
@@ -68,9 +68,7 @@ class Area:
         return replace(self, y=y)
 
     def stamp(self, columns: ArrayLike, rows: ArrayLike, mark: str, ink: ArrayLike) -> None:
-        columns, rows, ink = np.broadcast_arrays(columns, rows, ink)
-        inside = (columns >= 0) & (columns < self.width) & (rows >= 0) & (rows < self.height)
-        self.canvas.stamp(self.left + columns[inside], self.top + rows[inside], mark, ink[inside])
+        stamp(self.cells, self.inks, columns, rows, self.canvas.look.text(mark), ink)
 
     def stamp_below(self, columns: ArrayLike, mark: str, ink: int) -> None:
         """Mark the axis under the area, or its last row if the canvas ends there."""
@@ -78,10 +76,11 @@ class Area:
 
     def mark_divergences(self, weights: NDArray[Any]) -> None:
         """On the axis, from a weight for each column. If they would fill it, only the heaviest get a cross."""
-        crowded = np.count_nonzero(weights) > self.width / 3
-        self.stamp_below(np.flatnonzero(weights), "·", Ink.DIVERGENT)
-        heaviest = weights >= (np.sort(weights)[-max(self.width // 5, 1)] if crowded else 0)
-        self.stamp_below(np.flatnonzero(heaviest & (weights > 0)), DIVERGENCE, Ink.DIVERGENT)
+        columns = np.flatnonzero(weights)
+        if len(columns) > self.width / 3:
+            self.stamp_below(columns, "·", Ink.DIVERGENT)
+            columns = np.flatnonzero(weights >= np.sort(weights)[-max(self.width // 5, 1)])
+        self.stamp_below(columns, DIVERGENCE, Ink.DIVERGENT)
 
     def upright(self, value: float, mark: str, ink: int) -> None:
         """A line up the area, behind whatever is there."""
@@ -96,17 +95,18 @@ class Area:
         np.copyto(self.cells, glyphs, where=where)
         np.copyto(self.inks, inks, where=where, casting="unsafe")
 
-    def by_cell(self, dots: NDArray[np.generic], weights: Sequence[int] | None = None) -> Ints:
-        """The sum over each cell's dots, weighted by their place in the cell."""
+    def by_cell(self, dots: NDArray[Any]) -> Ints:
+        """The sum over each cell's dots."""
         glyphs = self.canvas.look.glyphs
-        total = np.zeros((self.height, self.width), np.intp)
-        for place in range(glyphs.down * glyphs.across):
-            part = dots[place // glyphs.across :: glyphs.down, place % glyphs.across :: glyphs.across]
-            total += part if weights is None else np.multiply(part, weights[place])
-        return total
+        rows = dots.reshape(self.height, glyphs.down, -1).sum(axis=1)
+        return np.add.reduce([rows[:, offset :: glyphs.across] for offset in range(glyphs.across)])
 
     def patterns(self, dots: Mask) -> Ints:
-        return self.by_cell(dots, [1 << place for place in range(8)])
+        """For each cell, its index into the Look's dots."""
+        glyphs = self.canvas.look.glyphs
+        cells = dots.reshape(self.height, glyphs.down, self.width, glyphs.across).swapaxes(1, 2)
+        packed = np.packbits(cells.reshape(self.height, self.width, -1), axis=2, bitorder="little")
+        return packed[..., 0].astype(np.intp)
 
     def draw_dots(self, dots: Mask, inks: ArrayLike) -> None:
         self._draw_patterns(self.patterns(dots), inks)
@@ -118,6 +118,9 @@ class Area:
         """
         if not layers:
             return
+        if len(layers) == 1:
+            self.draw_dots(layers[0], inks[0])
+            return
         patterns = np.array([self.patterns(layer) for layer in layers])
         present = patterns > 0
         rows, columns = np.ogrid[: self.height, : self.width]
@@ -126,7 +129,7 @@ class Area:
         self._draw_patterns(
             np.bitwise_or.reduce(patterns), sum(cells * ink for cells, ink in zip(won, inks, strict=True))
         )
-        if len(layers) > 1 and not self.canvas.look.palette.coloured:
+        if not self.canvas.look.palette.coloured:
             for cells, tag in zip(won, tags, strict=False):
                 at_columns, at_rows = np.nonzero(cells.T)
                 stride = max(3, len(at_rows) // 12)

@@ -2,15 +2,18 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.cells import cell_len, set_cell_size, split_graphemes
 
-from mcmc_tui.plots.look import Ink, Look
+from mcmc_tui.plots.look import GLYPHS, Ink, Look
 
 Ints = NDArray[np.intp]
+Cells = NDArray[np.str_]
+Inks = NDArray[np.uint8]
 Phrase = tuple[str, int]  # text and its ink
 _CELL = "U4"  # a character and the marks that combine with it
 _TAIL = ""  # the second cell of a wide character
@@ -26,8 +29,8 @@ class Canvas:
     def write(self, column: int, row: int, text: str, ink: int = Ink.PLAIN, *, room: int | None = None) -> int:
         """Write from `column` on, shortened to `room` cells if need be. Returns the column after the text."""
         room = self.width - column if room is None else min(room, self.width - column)
-        cells = _cells_of(self.fitted(text, room))
-        if cells and 0 <= row < self.height and column >= 0:
+        cells = _cells_of(text, room, self.look.glyphs.name)
+        if 0 <= row < self.height and column >= 0:
             self.cells[row, column : column + len(cells)] = cells
             self.inks[row, column : column + len(cells)] = ink
         return column + len(cells)
@@ -43,17 +46,10 @@ class Canvas:
         return column
 
     def fitted(self, text: str, room: int) -> str:
-        shown = self.look.text(text)
-        if cell_len(shown) <= room:
-            return shown
-        return set_cell_size(shown, room - 1) + self.look.text("…") if room > 0 else ""
+        return _fitted(text, room, self.look.glyphs.name)
 
     def stamp(self, columns: ArrayLike, rows: ArrayLike, mark: str, ink: ArrayLike) -> None:
-        """Put one narrow character in many cells."""
-        columns, rows, ink = np.broadcast_arrays(np.asarray(columns, np.intp), np.asarray(rows, np.intp), ink)
-        inside = (columns >= 0) & (columns < self.width) & (rows >= 0) & (rows < self.height)
-        self.cells[rows[inside], columns[inside]] = self.look.text(mark)
-        self.inks[rows[inside], columns[inside]] = ink[inside]
+        stamp(self.cells, self.inks, columns, rows, self.look.text(mark), ink)
 
     def paste(self, other: "Canvas", column: int, row: int) -> None:
         area = np.s_[row : row + other.height, column : column + other.width]
@@ -85,11 +81,30 @@ class Canvas:
         return "\n".join("".join(row) for row in self.cells.tolist())
 
 
-def _cells_of(text: str) -> list[str]:
-    if text.isascii():
-        return list(text)
-    graphemes, _ = split_graphemes(text)
-    return [cell for start, end, width in graphemes for cell in [text[start:end], _TAIL][:width]]
+def stamp(cells: Cells, inks: Inks, columns: ArrayLike, rows: ArrayLike, mark: str, ink: ArrayLike) -> None:
+    """Put one narrow character in many cells."""
+    columns, rows, (height, width) = np.asarray(columns, np.intp), np.asarray(rows, np.intp), cells.shape
+    inside = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
+    if not inside.all():
+        columns, rows, ink = (np.broadcast_to(part, inside.shape)[inside] for part in (columns, rows, ink))
+    cells[rows, columns], inks[rows, columns] = mark, ink
+
+
+@lru_cache(maxsize=2048)
+def _fitted(text: str, room: int, glyphs: str) -> str:
+    look = Look(GLYPHS[glyphs])
+    if cell_len(shown := look.text(text)) <= room:
+        return shown
+    return set_cell_size(shown, room - 1) + look.text("…") if room > 0 else ""
+
+
+@lru_cache(maxsize=2048)
+def _cells_of(text: str, room: int, glyphs: str) -> Cells:
+    shown = _fitted(text, room, glyphs)
+    if shown.isascii():
+        return np.array(list(shown), _CELL)
+    graphemes, _ = split_graphemes(shown)
+    return np.array([cell for start, end, width in graphemes for cell in [shown[start:end], _TAIL][:width]], _CELL)
 
 
 def notice(text: str, width: int, height: int, look: Look) -> Canvas:

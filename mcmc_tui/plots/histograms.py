@@ -107,9 +107,9 @@ def draw_histogram(
     area = framed(canvas, bins.axis, x_ticks=bins.ticks, marked=marks is not None)
     room = area.height / max(area.height - labelled, 1)
     area = area.scaled(Scale(0.0, room * headroom(max(shares.max(), expected.max()))))
-    draw_bars(area, bins.by_column(shares), inks)
+    filled = draw_bars(area, bins.by_column(shares), inks)
     if exact:
-        _draw_exact(area, exact_dots(area, bins, exact))
+        _draw_exact(area, exact_dots(area, bins, exact), filled)
     if marks is not None:
         columns = area.columns(marks)
         divergent = np.bincount(columns[columns > -2].clip(0, area.width - 1), minlength=area.width)
@@ -134,14 +134,15 @@ def headroom(peak: float) -> float:
     return float(1.15 ** math.ceil(math.log(peak * 1.02, 1.15))) if 0 < peak < 1e300 else 1.0
 
 
-def draw_bars(area: Area, heights: Floats, inks: ArrayLike) -> None:
-    """A bar in each column, never so short as to vanish."""
+def draw_bars(area: Area, heights: Floats, inks: ArrayLike) -> Mask:
+    """A bar in each column, never so short as to vanish. Returns the cells that are more than half full."""
     rising = area.canvas.look.glyphs.rising
     steps = len(rising) - 1
     fractions = np.nan_to_num(area.y.fraction(heights))
     levels = np.maximum(np.round(fractions * area.height * steps), fractions > 0).astype(np.intp)
     within = np.clip(levels - steps * np.arange(area.height)[::-1, None], 0, steps)
     area.put(within > 0, glyph_table(rising)[within], inks)
+    return within > steps // 2
 
 
 def exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
@@ -155,14 +156,12 @@ def exact_dots(area: Area, bins: Bins, exact: Marginal) -> Mask:
     return area.graph(x, np.where(shares > 0, shares, np.nan))
 
 
-def _draw_exact(area: Area, dots: Mask) -> None:
+def _draw_exact(area: Area, dots: Mask, filled: Mask) -> None:
     """A cell that the curve takes keeps its bar as a background, if that fills most of it."""
     look, patterns = area.canvas.look, area.patterns(dots)
-    rising = list(look.glyphs.rising)
-    mostly_full = np.isin(area.cells, rising[len(rising) // 2 + 1 :])
     # Whether a tail has any draws is what matters most, so the lowest bars are never covered.
-    patterns[-1] *= (area.cells[-1] == " ") | (area.cells[-1] == rising[-1])
-    inks = np.where(mostly_full & (area.inks == Ink.DRAWS), Ink.EXACT_ON_DRAWS, Ink.EXACT)
+    patterns[-1] *= (area.cells[-1] == " ") | (area.cells[-1] == look.glyphs.rising[-1])
+    inks = np.where(filled & (area.inks == Ink.DRAWS), Ink.EXACT_ON_DRAWS, Ink.EXACT)
     if look.glyphs is ASCII:
         area.put(patterns > 0, "*", Ink.EXACT)
     else:

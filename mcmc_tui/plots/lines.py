@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mcmc_tui.diagnostics.series import Running
 from mcmc_tui.marginal import Floats, Marginal
@@ -17,7 +18,7 @@ from mcmc_tui.plots.ticks import brief
 _SETTLING = 0.05  # the share of a running estimate that may lie beyond the axis
 
 
-def draw_lines(area: Area, lines: Mapping[int, tuple[Floats, Floats]]) -> None:
+def draw_lines(area: Area, lines: Mapping[int, tuple[ArrayLike, ArrayLike]]) -> None:
     """The x and y of each chain or run, by its index."""
     layers = [area.graph(x, y) for x, y in lines.values()]
     area.draw_shared(layers, [series_ink(index) for index in lines], [tag_of(index) for index in lines])

@@ -71,8 +71,8 @@ def draw_divergences(area: Area, counts: Ints, draws: Ints | None = None, ink: i
     weights, crowded = area.by_cell(counts[1:-1, 1:-1]).astype(float), False
     if draws is not None:
         in_cell = area.by_cell(draws[1:-1, 1:-1])
-        most = max(_ALWAYS_SHOWN, np.count_nonzero(in_cell) // 5)
-        if crowded := np.count_nonzero(weights) > most:
+        most = max(_ALWAYS_SHOWN, int(np.count_nonzero(in_cell)) // 5)
+        if crowded := bool(np.count_nonzero(weights) > most):
             weights /= in_cell + max(FEW, in_cell.sum() / 2000)
             weights[weights < np.sort(weights, axis=None)[-most]] = 0
     area.put(weights > 0, area.canvas.look.text(DIVERGENCE), ink)

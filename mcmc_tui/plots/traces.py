@@ -70,5 +70,9 @@ def _inks(area: Area, strand: Strand) -> Ints:
 
 def _divergences(area: Area, strands: Sequence[Strand]) -> Ints:
     """How many there are in each column."""
-    columns = [area.columns(strand.divergent - strand.origin + 1) for strand in strands]
-    return np.bincount(np.concatenate(columns) + 1, minlength=area.width + 2)[1:-1]
+    x, total = area.x, np.zeros(area.width, np.intp)
+    edges = np.ceil(np.linspace(x.low, x.high, area.width + 1)).astype(np.intp)
+    edges[-1] += 1  # the last column takes in its far edge
+    for strand in strands:
+        total += np.diff(strand.divergent.searchsorted(edges + strand.origin - 1))
+    return total

@@ -31,7 +31,7 @@ class ChainsPane(Pane):
         "somewhere else. The small bars follow acceptance from the first iteration to the latest."
     )
     follows = ("parameter", "hidden")
-    is_live = True
+    is_live, period = True, 0.2
 
     def wanted_height(self, scene: Scene, room: int) -> int:
         return min(max(len(scene.trace.chains), 1), _MOST_LISTED) + 3

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,10 +19,10 @@ from mcmc_tui.plots.histograms import Bins, draw_histogram
 from mcmc_tui.plots.lines import draw_densities, draw_running
 from mcmc_tui.plots.look import Ink, series_ink
 from mcmc_tui.plots.scale import Scale
-from mcmc_tui.plots.scatters import count_points, draw_cloud, draw_contrast, draw_divergences
+from mcmc_tui.plots.scatters import draw_cloud, draw_contrast, draw_divergences
 from mcmc_tui.ui.panes.pane import ParameterPane
 from mcmc_tui.ui.panes.reading import Memo, NothingToDraw, Quantity, parameter, undefined
-from mcmc_tui.ui.panes.scatter import divergent_points, has_partner, pair, pair_counts, pair_title
+from mcmc_tui.ui.panes.scatter import divergent_counts, has_partner, pair, pair_counts, pair_title
 from mcmc_tui.ui.scene import Scene
 
 MOST_RUNS = 4
@@ -72,7 +73,7 @@ def _tiles(canvas: Canvas, scenes: dict[int, Scene]) -> list[tuple[Canvas, int, 
 
 
 class ComparePane(ParameterPane):
-    follows = ("parameter", "log_scale", "kept", "controls.runs", "controls.side_by_side")
+    follows: ClassVar[tuple[str, ...]] = ("parameter", "log_scale", "kept", "controls.runs", "controls.side_by_side")
 
     def memo_of(self, index: int, scene: Scene) -> Memo:
         memo = self.memo.keep(index, None, Memo)
@@ -194,4 +195,4 @@ class ScattersPane(ComparePane):
         """Of the draws, and of the divergences."""
         memo = self.memo_of(index, scene)
         draws = np.sum(pair_counts(memo, area, x, y), axis=0)
-        return draws, count_points(area, *divergent_points(scene, memo.divergent(scene)))
+        return draws, divergent_counts(memo, area, scene)

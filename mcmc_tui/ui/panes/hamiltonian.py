@@ -60,7 +60,7 @@ class TreeDepthPane(Pane):
         "slowly. The usual cause is a correlation or a difference of scales that a better metric would remove."
     )
     follows = ("hidden",)
-    is_live = True
+    is_live, period = True, 0.12
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height, scene.look)

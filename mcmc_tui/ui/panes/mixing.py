@@ -54,7 +54,7 @@ class DensityPane(ParameterPane):
         "and on the exact curve where there is one. A narrow spike is a stuck chain; separate humps are chains in "
         "separate modes, and the share of chains in each says nothing of its true weight."
     )
-    is_live = True
+    is_live, period = True, 0.12
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, quantity = Canvas(width, height, scene.look), parameter(scene)

@@ -1,5 +1,6 @@
 """Several parameters at once: the grid of pairs, and parallel coordinates."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -15,11 +16,11 @@ from mcmc_tui.plots.parallel import draw_parallel
 from mcmc_tui.plots.scale import finite, plotted
 from mcmc_tui.ui.panes.messages import Chosen
 from mcmc_tui.ui.panes.pane import Pane
-from mcmc_tui.ui.panes.reading import NothingToDraw, parameter, shown_rows, thinned
+from mcmc_tui.ui.panes.reading import NothingToDraw, parameter, shown_rows, some_of, thinned
 from mcmc_tui.ui.panes.scatter import divergence_legend, divergent_values, pointed
 from mcmc_tui.ui.scene import Controls, Scene, matching
 
-_GRID_DRAWS, _LINES, _DIVERGENT_LINES = 8200, 260, 24
+_GRID_DRAWS, _LINES, _DIVERGENT_LINES = 8200, 260, 32
 _AXIS_ROOM = 10  # columns
 
 
@@ -33,7 +34,7 @@ def selection(scene: Scene, count: int) -> list[str]:
     """The chosen pair, the suspects, and then the chosen parameter's neighbours."""
     names, columns = scene.trace.names, scene.trace.columns
     found = matching(names, scene.search) if scene.search else range(len(names))
-    start = max(0, min(np.searchsorted(found, columns.get(scene.parameter, 0)), len(found) - count))
+    start = max(0, min(bisect_left(found, columns.get(scene.parameter, 0)), len(found) - count))
     wanted = chain([scene.parameter, scene.partner], () if scene.search else suspects(scene))
     candidates = dict.fromkeys(chain(wanted, (names[index] for index in found[start : start + count])))
     return list(islice((name for name in candidates if name in columns), count))
@@ -91,8 +92,8 @@ class ParallelPane(Pane):
     help = (
         "Each draw is a line across the parameters, each of which is measured in standard deviations from its own "
         "mean. Divergent draws are picked out. Where they pinch together, or keep to one end of an axis, is the "
-        "parameter to blame; if they spread like the rest, no region is at fault. It shows a few hundred draws and two "
-        "dozen divergences, evenly spread over the run."
+        "parameter to blame; if they spread like the rest, no region is at fault. It shows a few hundred draws and "
+        "about thirty divergences at most, evenly spread over the run."
     )
     follows = (*Pane.follows, "partner", "search", "controls.failures", "controls.cursor")
 
@@ -108,8 +109,7 @@ class ParallelPane(Pane):
         names = _at_least_two(
             sorted(selection(scene, max(2, width // _AXIS_ROOM)), key=scene.trace.columns.__getitem__)
         )
-        stride = -(-sum(map(len, divergent.values())) // min(_DIVERGENT_LINES, 2 * height)) or 1
-        flagged = {index: rows[::stride] for index, rows in divergent.items()}
+        flagged = some_of(divergent, min(_DIVERGENT_LINES, 2 * height))
         columns = [_standardised(scene, name, picked, flagged) for name in names]
         labels: list[Phrase] = [(name, Ink.STRONG if name == scene.parameter else Ink.LABEL) for name in names]
         draw_parallel(canvas, labels, *map(np.column_stack, zip(*columns, strict=True)))

@@ -1,75 +1,52 @@
-"""Pane: a bordered picture of a Scene, which sends the terminal only the cells that changed."""
+"""Pane: a picture of a Scene, painted no more often than it must be, and aside if that is slow."""
 
 import asyncio
 import time
 from collections.abc import Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from operator import attrgetter
 from typing import ClassVar
 
 import numpy as np
-from rich.cells import cell_len
-from rich.segment import Segment
-from rich.style import Style
-from textual.content import Content
-from textual.geometry import Region
 from textual.message import Message
-from textual.strip import Strip
-from textual.style import Style as ContentStyle
 from textual.timer import Timer
-from textual.widget import Widget
 
 from mcmc_tui.plots.canvas import Canvas, notice
-from mcmc_tui.plots.look import ASCII, Look
+from mcmc_tui.ui.panes.frame import Frame
 from mcmc_tui.ui.panes.reading import Memo, NothingToDraw
 from mcmc_tui.ui.scene import Scene
 
 _QUICK_ROWS = 60_000  # of all chains: few enough to read between two keys
 _PATIENCE = 0.15  # seconds for which the answer to an earlier question may stay on the screen
+# A thread for each pane would crowd out the one that draws. With two, live panes never wait behind diagnostics.
+_LIVE_PAINTER, _SLOW_PAINTER = ThreadPoolExecutor(1, "live painter"), ThreadPoolExecutor(1, "slow painter")
 
 
 @dataclass
 class Painted(Message, bubble=False):
-    canvas: Canvas
-    asked: Hashable
-    seconds: float
+    job: "asyncio.Future[tuple[Canvas, float]]"  # and the processor time that it took
 
 
-class Pane(Widget, can_focus=True):
+class Pane(Frame, can_focus=True):
     """Subclasses give `paint`. It runs in a thread unless `is_quick`, and never twice at once."""
 
-    DEFAULT_CSS = """
-    Pane {
-        width: 1fr;
-        height: 1fr;
-        border: round $foreground 25%;
-        border-title-color: $foreground;
-        border-subtitle-color: $text-muted;
-        background: $background;
-        &:focus { border: round $primary; border-title-style: bold; }
-        &.-ascii { border: ascii $foreground 25%; }
-        &.-ascii:focus { border: ascii $primary; }
-    }
-    """
-    ALLOW_MAXIMIZE = True
-    ALLOW_SELECT = False
     label: ClassVar[str] = ""
     help: ClassVar[str] = ""  # how to read it, in plain text
     follows: ClassVar[tuple[str, ...]] = ("parameter", "log_scale", "hidden")  # what in the Scene shapes the picture
     is_live: ClassVar[bool] = False  # it computes no diagnostics and reads each row once, so it can paint every frame
+    period: ClassVar[float] = 0.0  # the least seconds between two pictures that differ only in their data
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.scene = Scene()
-        self.canvas = Canvas(0, 0, Look())
+        self.scene = self._painted_scene = Scene()
         self.memo = Memo()  # for `paint` alone
-        self._ink_styles: list[Style] = []
-        self._asked: Hashable = None
-        self._painted_version: Hashable = None
-        self._shown: Hashable = None
-        self._painting = self._hurried = False
+        self._asked: Hashable = None  # the question last painted, or being painted
+        self._answered: Hashable = None  # the question on the screen
+        self._version: Hashable = None
+        self._job: Future[tuple[Canvas, float]] | None = None
         self._rested_at = 0.0
+        self._hurried = False
         self._patience: Timer | None = None
         self._alarm: Timer | None = None
         self._at_rest = asyncio.Event()
@@ -106,8 +83,6 @@ class Pane(Widget, can_focus=True):
             return notice(str(reason), width, height, scene.look)
 
     def show(self, scene: Scene) -> None:
-        if scene.trace.info.complete and not self.scene.trace.info.complete:
-            self._rested_at = 0.0
         self.scene = scene
         self.redraw()
 
@@ -117,20 +92,20 @@ class Pane(Widget, can_focus=True):
         if not (size and self.display and self.is_on_screen):
             self._at_rest.set()
             return
-        self._set_heading(scene)
+        self.set_heading(self.heading(scene), scene.look)
         # Snapshots of one Trace share their `columns`, which so stands for the run.
         asked = id(scene.trace.columns), scene.look, size, self.question(scene)
         version = self.version(scene), scene.trace.info.complete
-        if self._painting:
+        if self._job:
             self._await_answer(asked)
-        elif (asked, version) == (self._asked, self._painted_version):
+        elif (asked, version) == (self._asked, self._version):
             self._at_rest.set()
-        elif asked == self._asked and not self._hurried and (wait := self._rested_at - time.monotonic()) > 0:
+        elif asked == self._asked and (wait := self._rest_left()) > 0:
             self._at_rest.clear()
             self._alarm = self._alarm or self.set_timer(min(wait, 1.0), self._wake)
         else:
             # The Scene is held so that no other run can take its `id`.
-            self._asked, self._painted_version, self._painted_scene = asked, version, scene
+            self._asked, self._version, self._painted_scene = asked, version, scene
             self._start_painting(scene, *size)
 
     async def settled(self) -> None:
@@ -146,74 +121,65 @@ class Pane(Widget, can_focus=True):
     def on_show(self) -> None:
         self.redraw()
 
+    def on_hide(self) -> None:
+        self._drop_job()
+
+    def on_unmount(self) -> None:
+        self._drop_job()
+
     def on_painted(self, painted: Painted) -> None:
-        self._painting = False
-        # Resting in proportion to the work keeps a pane's share of the processor small at any length of run.
-        rest = 4 * painted.seconds if self.is_live else max(0.25, 25 * painted.seconds)
-        ended = self.scene.trace.info.complete and not self._painted_scene.trace.info.complete
-        self._rested_at = 0.0 if ended else time.monotonic() + rest
-        self._put(painted.canvas, painted.asked)
+        self._job = None
+        if painted.job.cancelled():
+            self._asked = None
+        else:
+            canvas, seconds = painted.job.result()
+            # Resting in proportion to the work keeps a pane's share of the processor small at any length of run.
+            self._answer(canvas, self._asked, max(0.06, 4 * seconds) if self.is_live else max(0.4, 25 * seconds))
         self.redraw()
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._ink_styles = []
-
-    def render_line(self, y: int) -> Strip:
-        canvas, width = self.canvas, self.size.width
-        if not self._ink_styles:
-            self._ink_styles = [self.rich_style + Style.parse(style) for style in canvas.look.palette.styles]
-        styles = self._ink_styles
-        if y >= canvas.height or not canvas.width:
-            return Strip.blank(width, styles[0])
-        strip = Strip([Segment(text, styles[ink]) for text, ink in canvas.runs(y)], canvas.width)
-        return strip if canvas.width == width else strip.adjust_cell_length(width, styles[0])
+    def _rest_left(self) -> float:
+        has_ended = self.scene.trace.info.complete and not self._painted_scene.trace.info.complete
+        return 0.0 if self._hurried or has_ended else self._rested_at - time.monotonic()
 
     def _wake(self) -> None:
         self._alarm = None
         self.redraw()
 
-    def _set_heading(self, scene: Scene) -> None:
-        self.set_class(scene.look.glyphs is ASCII, "-ascii")
-        heading = Content(Canvas(0, 0, scene.look).fitted(self.heading(scene), self.size.width - 4))
-        if heading != self._border_title:
-            self.border_title = heading
-
     def _start_painting(self, scene: Scene, width: int, height: int) -> None:
         if self.is_quick(scene):
-            self._put(self.picture(scene, width, height), self._asked)
+            self._answer(self.picture(scene, width, height), self._asked)
             self._at_rest.set()
         else:
-            self._painting = True
+            self._job = (_LIVE_PAINTER if self.is_live else _SLOW_PAINTER).submit(self._timed, scene, width, height)
+            asyncio.wrap_future(self._job).add_done_callback(lambda job: self.post_message(Painted(job)))
             self._await_answer(self._asked)
-            job = partial(self._paint_aside, scene, width, height, self._asked)
-            self.run_worker(job, "paint", description="paint", thread=True)
 
-    def _paint_aside(self, scene: Scene, width: int, height: int, asked: Hashable) -> None:
+    def _timed(self, scene: Scene, width: int, height: int) -> tuple[Canvas, float]:
         started = time.thread_time()
-        canvas = self.picture(scene, width, height)
-        self.post_message(Painted(canvas, asked, time.thread_time() - started))
+        return self.picture(scene, width, height), time.thread_time() - started
+
+    def _drop_job(self) -> None:
+        """If it has not begun."""
+        if self._job:
+            self._job.cancel()
 
     def _await_answer(self, asked: Hashable) -> None:
         self._at_rest.clear()
-        if asked != self._shown and not self._patience:
+        if asked != self._asked:
+            self._drop_job()
+        if asked != self._answered and not self._patience:
             self._patience = self.set_timer(_PATIENCE, self._say_working)
 
     def _say_working(self) -> None:
-        self._put(notice("Working…", *self.size, self.scene.look), None)
+        self._answered = None
+        self.put(notice("Working…", *self.size, self.scene.look))
 
-    def _put(self, canvas: Canvas, asked: Hashable) -> None:
-        earlier, self.canvas, self._shown = self.canvas, canvas, asked
+    def _answer(self, canvas: Canvas, asked: Hashable, rest: float = 0.0) -> None:
+        self._answered, self._rested_at = asked, time.monotonic() + max(rest, self.period)
         if self._patience:
             self._patience.stop()
             self._patience = None
-        if canvas.cells.shape != earlier.cells.shape or canvas.look != earlier.look:
-            self._ink_styles = []
-            self.refresh()
-        elif spans := [Region(column, row, width, 1) for row, column, width in canvas.changes(earlier)]:
-            self.refresh(*spans)
-        if (canvas.caption, canvas.width, canvas.look) != (earlier.caption, earlier.width, earlier.look):
-            self.border_subtitle = _subtitle(canvas)
+        self.put(canvas)
 
 
 class ParameterPane(Pane):
@@ -221,16 +187,3 @@ class ParameterPane(Pane):
 
     def heading(self, scene: Scene) -> str:
         return f"{self.label} · {scene.parameter}" if scene.parameter else self.label
-
-
-def _subtitle(canvas: Canvas) -> Content:
-    """As many of the caption's phrases as fit, the first always. Where room is short, their colour is the legend."""
-    room, gap, parts, phrases = canvas.width - 4, 2, [], canvas.caption
-    if sum(cell_len(text) + gap for text, _ in phrases) > room + gap:
-        gap, phrases = 1, [(text.removeprefix("━ "), ink) for text, ink in phrases]
-    for text, ink in phrases:
-        if not parts or cell_len(canvas.look.text(text)) <= room:
-            style = ContentStyle.from_rich_style(Style.parse(canvas.look.palette.styles[ink]))
-            parts.append(Content.styled(canvas.fitted(text, room), style))
-            room -= parts[-1].cell_length + gap
-    return Content(" " * gap).join(parts)

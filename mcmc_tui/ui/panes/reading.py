@@ -154,6 +154,19 @@ def shown_rows(scene: Scene) -> tuple[dict[int, range], bool]:
     return {index: range(0 if in_warmup else chain.warmup, chain.rows) for index, chain in chains.items()}, in_warmup
 
 
+def tallied(
+    tally: Tally, question: Hashable, divergent: dict[int, Ints], count: Callable[[dict[int, Ints]], Ints]
+) -> Ints:
+    """The sum of `count` over the divergences. Like draws, each is read once."""
+    places = {index: range(len(rows)) for index, rows in divergent.items()}
+    return np.sum(tally.over(question, places, lambda index, part: count({index: divergent[index][part]})), axis=0)
+
+
+def some_of(divergent: dict[int, Ints], most: int) -> dict[int, Ints]:
+    picked = thinned({index: range(len(rows)) for index, rows in divergent.items()}, most)
+    return {index: divergent[index][places] for index, places in picked.items()}
+
+
 def thinned(rows: dict[int, range], most: int) -> dict[int, Ints]:
     """At most about `most` rows, evenly spread. The stride only ever doubles, so a picture of them holds still."""
     stride = 1 << (sum(map(len, rows.values())) // (most + 1)).bit_length()

@@ -12,9 +12,11 @@ from mcmc_tui.plots.digests import Tally
 from mcmc_tui.plots.look import Ink
 from mcmc_tui.plots.scatters import count_points, draw_cloud, draw_clouds, draw_divergences
 from mcmc_tui.ui.panes.pane import Pane
-from mcmc_tui.ui.panes.reading import Memo, Quantity, parameter
+from mcmc_tui.ui.panes.reading import Memo, Quantity, parameter, some_of, tallied
 from mcmc_tui.ui.panes.traces import cursor_remark
 from mcmc_tui.ui.scene import Scene
+
+_FOR_LIMITS = 500  # divergences
 
 
 def has_partner(scene: Scene) -> bool:
@@ -78,6 +80,15 @@ def pair_counts(memo: Memo, area: Area, x: Quantity, y: Quantity) -> list[Ints]:
     )
 
 
+def divergent_counts(memo: Memo, area: Area, scene: Scene) -> Ints:
+    return tallied(
+        memo.keep("divergent counts", None, Tally),
+        (scene.parameter, scene.partner, shows_failures(scene), area.x, area.y, area.shape),
+        memo.divergent(scene),
+        lambda some: count_points(area, *divergent_points(scene, some)),
+    )
+
+
 class ScatterPane(Pane):
     label = "Pair"
     help = (
@@ -96,7 +107,7 @@ class ScatterPane(Pane):
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, (x, y) = Canvas(width, height, scene.look), pair(scene)
         divergent = self.memo.divergent(scene)
-        at_x, at_y = divergent_points(scene, divergent)
+        at_x, at_y = divergent_points(scene, some_of(divergent, _FOR_LIMITS))
         area = framed(
             canvas,
             self.memo.steady("x", x.name, lambda earlier: x.limits(earlier, at_x)),
@@ -108,7 +119,9 @@ class ScatterPane(Pane):
             draw_clouds(area, counts, scene.chains)
         else:
             draw_cloud(area, draws, Ink.WARMUP if y.in_warmup else None)
-        crowded = draw_divergences(area, count_points(area, at_x, at_y), None if shows_failures(scene) else draws)
+        crowded = draw_divergences(
+            area, divergent_counts(self.memo, area, scene), None if shows_failures(scene) else draws
+        )
         if scene.controls.cursor:
             draw_divergences(area, count_points(area, *divergent_points(scene, pointed(scene))), ink=Ink.CURSOR)
         legend = [("× where most diverge", Ink.DIVERGENT)] if crowded else divergence_legend(scene, divergent)

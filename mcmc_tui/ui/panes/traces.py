@@ -1,5 +1,7 @@
 """Traces: a parameter or a statistic against the iteration."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from mcmc_tui.plots.axes import height_for_lanes
@@ -53,7 +55,7 @@ class TracePane(ParameterPane):
         "warmup (where they crowd, the lesser places get a dot), and an arrow a value beyond the axis. However long "
         "the run, no spike is thinned away."
     )
-    follows = (*ParameterPane.follows, "show_warmup", "controls")
+    follows: ClassVar[tuple[str, ...]] = (*ParameterPane.follows, "show_warmup", "controls")
     is_live = True
 
     def wanted_height(self, scene: Scene, room: int) -> int | None:

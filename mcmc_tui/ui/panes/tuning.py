@@ -27,8 +27,8 @@ _POOR_SWAPS = 0.05
 class LevelPane(Pane):
     """The local mean of a statistic, for each chain."""
 
-    follows = ("hidden", "show_warmup", "controls.window")
-    is_live = True
+    follows: ClassVar[tuple[str, ...]] = ("hidden", "show_warmup", "controls.window")
+    is_live, period = True, 0.12
     SMOOTHING: ClassVar[int]  # columns that a mean is taken over
 
     def levels(self, scene: Scene, quantity: Quantity, x: Scale, width: int, from_warmup: bool) -> Lines:
@@ -126,7 +126,7 @@ class SwapPane(Pane):
         "spaces the ladder to make them equal. One rate near 0 cuts the ladder in two: add temperatures."
     )
     follows = ("hidden",)
-    is_live = True
+    is_live, period = True, 0.12
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height, scene.look)

@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.css.scalar import Scalar, Unit
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -156,7 +155,7 @@ class View(Widget):
             return
         self._arrangement = arrangement
         self.set_class(folded, "-folded")
-        self.styles.grid_rows = [Scalar.parse(str(height or "1fr"), Unit.HEIGHT) for height in heights]
+        self.styles.grid_rows = [height or "1fr" for height in heights]
         spans = {pane: _COLUMNS // len(row) for row in rows for pane in row}
         for pane in self.panes:
             pane.display, pane.styles.column_span = pane in spans, spans.get(pane, 1)
