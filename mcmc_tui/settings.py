@@ -70,7 +70,7 @@ def shown(value: Value) -> str:
     """A value as the user would type it."""
     if value is None:
         return AUTO
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def resolve(declared: Iterable[Setting], given: Mapping[str, object]) -> dict[str, Value]:

@@ -1,74 +1,16 @@
-"""The command line. Each command is `command` in a module of its name, which loads nothing heavy until it runs."""
+"""The command line."""
 
-import importlib
 import os
 import sys
-from typing import Any
 
-import click
-
-from mcmc_tui.errors import InputError, Interrupted
-from mcmc_tui.text import printable
-
-COMMANDS = ("explore", "run", "list", "open", "summary", "resume", "sweep", "learn", "screenshot", "completion")
-_OWN_OPTIONS = ("-h", "--help", "--version")
-
-
-class _Refusal(click.ClickException):
-    exit_code = 2
-
-
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_bare = args[0] not in (*COMMANDS, *_OWN_OPTIONS) if args else not ctx.resilient_parsing
-        return super().parse_args(ctx, ["explore", *args] if is_bare else args)
-
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
-        explore = self.get_command(ctx, "explore") or self
-        return [
-            *super().shell_complete(ctx, incomplete),
-            *explore.shell_complete(ctx, incomplete),
-            *explore.params[0].shell_complete(ctx, incomplete),
-        ]
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except InputError as error:
-            raise _Refusal(printable(str(error), lines=True)) from error
-        except MemoryError as error:
-            raise _Refusal("Memory ran out. Keep fewer draws, or load fewer parameters.") from error
-        except click.UsageError as error:
-            raise _Refusal(printable(error.format_message())) from error
-
-
-@click.group(
-    cls=_Commands,
-    subcommand_metavar="[COMMAND] [ARGS]...",
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-@click.version_option(package_name="mcmc-tui", message="%(package)s %(version)s")
-def group() -> None:
-    """Explore Markov chain Monte Carlo: can I trust these draws, and if not, what do I change?
-
-    \b
-    mcmc-tui                        watch NUTS struggle with eight schools
-    mcmc-tui banana --sampler hmc   any target or model file (see explore --help)
-    mcmc-tui learn                  short guided lessons
-    mcmc-tui open results/          a fit by Stan, PyMC, emcee or others, even as it runs
-    """
+from mcmc_tui.cli.group import commands
+from mcmc_tui.errors import Interrupted
 
 
 def main() -> None:
     # A name from a file must not fail to print under a plain locale.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        group(prog_name="mcmc-tui")
+        commands(prog_name="mcmc-tui")
     except Interrupted as interruption:
         os._exit(128 + interruption.number)  # a thread may be compiling, and cannot be told to stop
