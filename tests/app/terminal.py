@@ -23,7 +23,8 @@ _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")
 class Terminal:
     def __init__(self, *arguments, size=(160, 48), bytes_a_second=None, env=None, cwd=None, command=COMMAND):
         self.screen = pyte.Screen(*size)
-        self.screen.write_process_input = self.send
+        self.answers = True  # whether it reports the cursor's position when asked
+        self.screen.write_process_input = lambda answer: self.answers and self.send(answer)
         self.received = bytearray()
         self.bytes_a_second = bytes_a_second
         self._stream = pyte.ByteStream(self.screen)
@@ -76,8 +77,12 @@ class Terminal:
         if self.bytes_a_second:
             time.sleep(len(data) / self.bytes_a_second)
         self.received += data
-        self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", data))
+        self.arrived_at = time.perf_counter()
+        self.show(data)
         return data
+
+    def show(self, data):
+        self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", data))
 
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE

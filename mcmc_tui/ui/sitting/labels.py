@@ -17,7 +17,7 @@ def labels(jobs: Sequence[Job]) -> list[str]:
     described = [_described(job) for job in jobs]
     differing = {key for own in described for other in described for key in own if other.get(key, own[key]) != own[key]}
     # What the titles share is left out, as in "centered" and "noncentered".
-    shared = os.path.commonprefix(titles).rfind("-") + 1
+    shared = os.path.commonprefix(titles).rfind("-") + 1  # noqa: RUF071 (these are not paths)
     several = len(set(titles)) > 1
     return [
         " ".join(([title[shared:]] * several + _words(own, differing))[:_MOST_WORDS]) or title
