@@ -30,20 +30,23 @@ def command(as_json: bool) -> None:
         samplers = [_described(name, sampler.about, sampler.settings) for name, sampler in SAMPLERS.items()]
         click.echo(json.dumps({"targets": targets, "samplers": samplers}, indent=2))
         return
+    first_owners: dict[str, str] = {}
     click.secho("Targets", bold=True, underline=True)
     for name, target in TARGETS.items():
-        _print(name, target.teaches, target.settings)
+        _print(name, target.teaches, target.settings, first_owners)
     click.secho("\nSamplers", bold=True, underline=True)
     for name, sampler in SAMPLERS.items():
-        _print(name, sampler.about, sampler.settings)
+        _print(name, sampler.about, sampler.settings, first_owners)
 
 
-def _print(name: str, about: str, settings: Iterable[Setting]) -> None:
+def _print(name: str, about: str, settings: Iterable[Setting], first_owners: dict[str, str]) -> None:
     click.echo(click.style(name.ljust(_INDENT), bold=True) + _wrapped(about))
     for setting in settings:
         label = f"  {setting.name}={shown(setting.default)}".ljust(_INDENT)
         allowed = setting.allowed[0].upper() + setting.allowed[1:]
-        click.echo(label + click.style(_wrapped(f"{setting.help} {allowed}. {setting.extremes}"), dim=True))
+        text = f"{setting.help} {allowed}. {setting.extremes}"
+        owner = first_owners.setdefault(text, name)
+        click.echo(label + click.style(_wrapped(text if owner == name else f"As for {owner}."), dim=True))
 
 
 def _wrapped(text: str) -> str:

@@ -39,10 +39,13 @@ class Crew:
     def is_busy(self) -> bool:
         return bool(self._out)
 
+    def has_opened(self, chain: int) -> bool:
+        return chain in self._rates
+
     def send(self, until: int) -> None:
         working = set(self._out.values())
         for index, chain in enumerate(self._ledger.chains):
-            is_open = index in self._rates
+            is_open = self.has_opened(index)
             if index in working or (is_open and chain.rows >= until):
                 continue
             order = Order(self._recipe, index, chain.state, until * is_open, self._slice, self._rates.get(index, 0.0))

@@ -21,7 +21,6 @@ from mcmc_tui.trace import Trace
 _FRAME = 0.05  # seconds between the rows that a paced run reveals
 _LEAD = 1.0  # seconds' worth of rows that a paced run makes ahead, so that workers are seldom troubled
 _QUIET = 10.0  # seconds without a draw before a model is suspected of hanging
-_SLOW_BUILD = 45.0
 
 
 class Run(Source):
@@ -182,11 +181,9 @@ class Run(Source):
         chain, seconds = max(self._silences.items(), key=lambda item: item[1], default=(0, 0.0))
         if self.spec.is_built_in or seconds < _QUIET:
             return ""
-        if self._ledger.chains[chain].state:
+        if self._crew.has_opened(chain):
             return f"Chain {chain + 1} has made no draw for {duration(seconds)}: the model may be hanging."
-        return (
-            f"The model has been loading for {duration(seconds)}: it may be hanging." if seconds > _SLOW_BUILD else ""
-        )
+        return f"The model has been loading for {duration(seconds)}: it is slow to compile, or hanging."
 
 
 def sample_here(spec: RunSpec, build: str | None = None) -> Trace:
