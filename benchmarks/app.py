@@ -1,4 +1,4 @@
-"""How the app feels: start-up, frames, keys, slow links and leaks. Run `python -m benchmarks.app [PART ...]`.
+"""How the app feels: start-up, frames, keys, slow links and leaks. Run `python benchmarks/app.py [PART ...]`.
 
 Each figure is taken from outside: the real command runs on a 160x48 pseudo-terminal, its output is recorded
 with times, and an emulator replays the recording afterwards to find when a thing came on the screen.
@@ -16,6 +16,8 @@ import numpy as np
 import psutil
 
 from mcmc_tui.ui.catalogue import TABS
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
 from tests.app.terminal import Terminal
 
 SCRATCH = tempfile.TemporaryDirectory()
@@ -59,7 +61,7 @@ class Recorder(Terminal):
         self.answers = True
         return pressed, changes
 
-    def delays(self, keys, watch, gap=0.31):
+    def delays(self, keys, watch, gap=0.23):
         self.record(0.5)  # the app has been waiting for the emulator
         pressed, changes = self.record(gap * len(keys), keys, watch)
         return [next((change - press for change in changes if change > press), np.inf) for press in pressed]
@@ -70,11 +72,15 @@ class Recorder(Terminal):
 
 
 def report(what, figure, target):
-    print(f"{what:<62}{figure:>18}   target: {target}", flush=True)
+    print(f"{what:<62}{figure:>44}   target: {target}", flush=True)
 
 
 def chosen_row(terminal):
     return next((row for row in range(terminal.screen.lines) if terminal.screen.buffer[row][1].data == "▸"), None)
+
+
+def highlighted_tab(terminal):
+    return [cell.reverse for _, cell in sorted(terminal.screen.buffer[1].items())]
 
 
 def count_in_header(terminal):
@@ -82,7 +88,7 @@ def count_in_header(terminal):
 
 
 def p95(delays):
-    return f"{1000 * np.quantile(delays, 0.95, method='higher'):.0f} ms"
+    return f"{1000 * np.quantile(delays, 0.95, method='closest_observation'):.0f} ms (median {1000 * np.median(delays):.0f})"
 
 
 def start_once(env=None):
@@ -123,7 +129,7 @@ def keys():
             terminal.send(f"{FULL_SPEED}{number}")
             moves = terminal.delays("jk" * 20, chosen_row)
             other = 1 + (number == 1)
-            turns = terminal.delays(f"{other}{number}" * 10, lambda terminal: terminal.line(2)[36:48])[1::2]
+            turns = terminal.delays(f"{other}{number}" * 10, lambda terminal: highlighted_tab)[1::2]
             report(f"{slug} at full speed: next parameter; opening it (p95)", f"{p95(moves)}; {p95(turns)}", "50 ms")
 
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.filter import LineFilter
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
@@ -83,7 +83,7 @@ class Explorer(App[None], inherit_bindings=False):
         self._opening = opening, parameters, panel
         self._first_view = view
         self._seven_bit = SevenBit()
-        self._frame_due = False
+        self._frame_due = self._acting = False
         self._drawn_at = 0.0
         self._message_timer: Timer | None = None
         for own in THEMES:
@@ -111,6 +111,7 @@ class Explorer(App[None], inherit_bindings=False):
 
     def show_view(self, slug: str) -> None:
         self.stage.turn_to(slug)
+        self.stage.view.show(self.scene)
         self.redraw()
 
     def set_pace(self, pace: float | None) -> None:
@@ -144,10 +145,13 @@ class Explorer(App[None], inherit_bindings=False):
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Do something that the user asked for. If it cannot be done, say why."""
+        outer, self._acting = self._acting, True  # however many steps it takes, they make one frame
         try:
             action()
         except InputError as error:
             self.say(str(error), Ink.PROBLEM)
+        finally:
+            self._acting = outer
         self.redraw()
 
     def later(self, action: Callable[[], object]) -> None:
@@ -179,7 +183,7 @@ class Explorer(App[None], inherit_bindings=False):
         await self.stage.view.settled()
 
     def redraw(self) -> None:
-        if not (self.is_running and self.stage.is_mounted) or self._exit:
+        if not (self.is_running and self.stage.is_mounted) or self._exit or self._acting:
             return
         job, self._drawn_at = self.sitting.shown, time.monotonic()
         # The analysis is read first, so that it is never of a later Trace than the snapshot.
@@ -208,7 +212,9 @@ class Explorer(App[None], inherit_bindings=False):
         return self.stage
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._seven_bit] * (self.glyphs == "ascii")]
+        """No theme mixes the terminal's colours with its own, so nothing needs converting."""
+        filters = [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
+        return [*filters, self._seven_bit] if self.glyphs == "ascii" else filters
 
     def on_mount(self) -> None:
         opening, parameters, panel = self._opening
@@ -221,9 +227,8 @@ class Explorer(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Resize) and isinstance(self._driver, LinkDriver):
             self._driver.resized(event.size)
-        if isinstance(event, events.Key) and not event.is_forwarded and await keys.take(self, event):
-            self.redraw()
-        elif not isinstance(event, events.AppBlur):  # another window in front changes nothing here
+        taken = isinstance(event, events.Key) and not event.is_forwarded and await keys.take(self, event)
+        if not (taken or isinstance(event, events.AppBlur)):  # another window in front changes nothing here
             await super().on_event(event)
 
     def on_resize(self) -> None:

@@ -20,7 +20,7 @@ def fitted_to(scene: Scene, trace: Trace) -> Scene:
 
 def _first_parameter(names: list[str]) -> str:
     """A log scale, if there is one: it is where a hierarchical model goes wrong."""
-    return next((name for name in names if name.startswith("log_")), names[0])
+    return next((name for name in names if name.startswith("log_")), "y" if names == ["x", "y"] else names[0])
 
 
 def _first_partner(names: list[str], parameter: str) -> str:

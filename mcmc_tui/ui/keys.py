@@ -138,6 +138,7 @@ async def take(app: "Explorer", press: events.Key) -> bool:
         bound.append((active.binding.action, active.node))
     for action, owner in bound:
         if await app.run_action(action, owner):
+            app.call_later(app.redraw)  # after any message that the action sent
             return True
     if key := _BY_NAME.get(press.key):
         app.attempt(partial(key.action, app))

@@ -1,5 +1,6 @@
 """Run the app in this terminal, and see that whatever ends it saves the run first."""
 
+import gc
 import locale
 import signal
 import sys
@@ -14,7 +15,7 @@ from mcmc_tui.ui.panel import Panel
 from mcmc_tui.ui.sitting.sitting import Opening
 
 _ENDINGS = (signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
-_SWITCH_INTERVAL = 0.001  # seconds for which a thread of diagnostics may keep a key waiting
+_SWITCH_INTERVAL = 0.0005  # seconds for which a thread of diagnostics may keep a key waiting
 
 
 def launch(
@@ -38,7 +39,7 @@ def launch(
         app = Explorer(
             opening, workers, glyphs=glyphs, theme=theme or "dark", view=view, parameters=parameters, panel=panel
         )
-        with _ended_by_signals(app), _quick_switches():
+        with _ended_by_signals(app), _short_pauses():
             try:
                 app.run()
             finally:
@@ -63,12 +64,15 @@ def _ended_by_signals(app: Explorer) -> Iterator[None]:
 
 
 @contextmanager
-def _quick_switches() -> Iterator[None]:
+def _short_pauses() -> Iterator[None]:
+    """Keep other threads, and the collector's walk over every imported object, from holding up a key."""
     earlier = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.freeze()
     try:
         yield
     finally:
+        gc.unfreeze()
         sys.setswitchinterval(earlier)
 
 

@@ -40,6 +40,7 @@ class Search(Entry):
 class Stage(Screen[None], inherit_bindings=False):
     ALLOW_IN_MAXIMIZED_VIEW = "Header, #bottom"
     AUTO_FOCUS = ""
+    BLANK = True
 
     def __init__(self, sitting: Sitting, form: Form, view: str) -> None:
         super().__init__()
@@ -131,6 +132,7 @@ class Stage(Screen[None], inherit_bindings=False):
         job, run = self._sitting.job, self._sitting.run
         hints = [(self.app.get_key_display(key), key.tooltip) for key in self.panel_keys() if key.show]
         hints += [("esc", "restore")] * bool(self.maximized)
+        hints += self.view.hint if "space" in dict(self.view.hint) else []  # its keys are how it is played
         hints += [("s", "settings"), ("j/k", "parameter")]
         if run and job.working:
             hints += [("space", "go on" if run.paused else "pause"), ("+/-", "pace")]
