@@ -1,0 +1,144 @@
+"""A plain CSV or TSV file with a row for each draw, as R, pandas or a spreadsheet saves it."""
+
+import itertools
+import time
+
+import numpy as np
+
+from mcmc_tui.formats.lines import Batch, decoded
+from mcmc_tui.formats.numbers import RowParser, cells, number
+from mcmc_tui.formats.reader import KNOWN_FORMATS, Header, Replaced, fault, natural_order
+from mcmc_tui.formats.table_layout import Layout, is_blank, layout_of
+from mcmc_tui.formats.text_reader import TextReader
+from mcmc_tui.marginal import Floats
+from mcmc_tui.text import printable
+from mcmc_tui.trace import ChainTrace, RunInfo
+
+_LINES_JUDGED = 200
+# A table does not say when it is finished, so it counts as such once it has stopped growing for this long.
+_SECONDS_AT_REST = 30
+
+
+class TableReader(TextReader):
+    def read_header(self) -> list[Batch]:
+        batches: list[Batch] = []
+        for batch in self.lines.batches(self.stamp.size):
+            batches.append(batch)
+            if sum(not is_blank(line) for taken in batches for line in taken.lines) > 2:
+                break
+        lines = dict(itertools.islice(enumerate((line for batch in batches for line in batch.lines), 1), _LINES_JUDGED))
+        filled = {at: decoded(line) for at, line in lines.items() if not is_blank(line)}
+        comments = {at: decoded(line) for at, line in lines.items() if line.startswith(b"#")}
+        if layout := layout_of(self.path, filled, comments):
+            self._start(layout)
+        elif len(filled) > 1:
+            raise fault(
+                self.path, f"this is not a table of numbers, nor any other known format. {KNOWN_FORMATS}", min(filled)
+            )
+        return batches
+
+    def _start(self, layout: Layout) -> None:
+        names, places = list(layout.parameters), list(layout.parameters.values())
+        chosen = self.selection.columns(names)
+        warmup = [] if layout.warmup is None else [layout.warmup]
+        columns = [places[index] for index in chosen], list(layout.statistics.values()), warmup
+        wanted = sorted(itertools.chain(*columns))
+        self._parser = RowParser(
+            self.path, layout.titles, wanted, layout.separator, layout.decimal_comma, allows_gaps=True
+        )
+        self._values, self._statistics, self._warmup = (np.searchsorted(wanted, part) for part in columns)
+        self._layout = layout
+        self._by_label: dict[str, ChainTrace] = {}
+        self._recent: list[bytes] = []
+        self._first_size = self.stamp.size
+        self._taken_early = b""
+        info = RunInfo(self.path.stem)
+        info.dependent_chains = layout.chain is not None and "walker" in layout.titles[layout.chain].lower()
+        if layout.text_columns:
+            info.notes.append(printable(f"Columns of text were left out: {', '.join(layout.text_columns[:12])}."))
+        self._notes = list(info.notes)
+        self.header = Header([names[index] for index in chosen], list(layout.statistics), info, {"parameters": names})
+
+    def add(self, batch: Batch) -> None:
+        rows = {
+            at: line
+            for at, line in enumerate(batch.lines, batch.first)
+            if at >= self._layout.first_row and not is_blank(line)
+        }
+        if self._taken_early and rows:
+            if rows.pop(min(rows)) != self._taken_early:
+                raise Replaced
+            self._taken_early = b""
+        if rows:
+            self._add_rows(list(rows.values()), list(rows))
+
+    def _add_rows(self, lines: list[bytes], numbers: list[int]) -> None:
+        rows = self._parser.parse(lines, numbers)
+        self._recent = (self._recent + lines[-_LINES_JUDGED:])[-max(2, min(_LINES_JUDGED, len(lines) * 4)) :]
+        labels = np.array(self._labels(lines, numbers))
+        for label in dict.fromkeys(labels.tolist()):
+            own = labels == label
+            self._append(self._chain(label), rows[own], np.array(numbers)[own].tolist())
+
+    def _labels(self, lines: list[bytes], numbers: list[int]) -> list[str]:
+        column, separator = self._layout.chain, self._layout.separator
+        if column is None:
+            return [""] * len(lines)
+        split_at = separator.encode() if separator else None
+        heads = [line.split(split_at, column + 1)[: column + 1] for line in lines]
+        labels = [
+            cells(decoded(line), separator)[column]
+            if any(cell.count(b'"') % 2 for cell in head)
+            else decoded(head[-1].strip(b' "'))
+            for line, head in zip(lines, heads, strict=True)
+        ]
+        if not all(labels):
+            raise fault(self.path, "the row does not say which chain it belongs to.", numbers[labels.index("")])
+        return labels
+
+    def _chain(self, label: str) -> ChainTrace:
+        assert self.header
+        if label not in self._by_label:
+            self._by_label[label] = self.new_chain()
+            self.chains = [self._by_label[label] for label in sorted(self._by_label, key=natural_order)]
+        return self._by_label[label]
+
+    def _append(self, chain: ChainTrace, rows: Floats, numbers: list[int]) -> None:
+        is_warmup = rows[:, self._warmup].any(axis=1)
+        late = np.flatnonzero(is_warmup & (np.logical_or.accumulate(~is_warmup) | bool(chain.draws)))
+        if late.size:
+            raise fault(self.path, "a row of warmup comes after its chain's first draw.", numbers[late[0]])
+        self.make_room(chain, chain.rows + len(rows), self.rows_ahead * 21 // 20 if self._layout.chain is None else 0)
+        chain.append(rows.take(self._values, axis=1), rows.take(self._statistics, axis=1), warmup=int(is_warmup.sum()))
+
+    def settle(self) -> None:
+        assert self.header
+        info, last = self.header.info, self.lines.unfinished
+        has_grown = self.stamp.size > self._first_size
+        at_rest = not has_grown or time.time() - self.stamp.modified > _SECONDS_AT_REST
+        if self._taken_early and last != self._taken_early:
+            raise Replaced
+        if at_rest and not self._taken_early and not is_blank(last) and self._looks_whole(last):
+            self._add_rows([last], [self.lines.next_number])
+            self._taken_early = last
+        is_cut = not self._taken_early and not is_blank(last)
+        info.complete = at_rest and not is_cut
+        note = (
+            f"{self.path.name}, line {self.lines.next_number}, has no line ending and looks cut short: it was left out."
+        )
+        info.notes = self._notes + [printable(note)] * (is_cut and at_rest)
+
+    def _looks_whole(self, line: bytes) -> bool:
+        """Editors leave the last line without an ending, and so does a writer that is stopped within a number."""
+        rows = [cells(decoded(row), self._layout.separator) for row in (line, *self._recent)]
+        if len(rows) < 2 or len(rows[0]) != len(rows[-1]) or line.count(b'"') % 2:
+            return False
+        last, *others = (row[-1] for row in rows)
+        return _detail(last) >= min(map(_detail, others)) and (
+            last in others or number(last, self._layout.decimal_comma) is not None
+        )
+
+
+def _detail(cell: str) -> int:
+    """How much is written past the sign and the whole part, whose length varies with the value."""
+    return len(cell.lstrip("+-0123456789")) + bool(cell)
