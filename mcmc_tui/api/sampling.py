@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from mcmc_tui.api.fit import Fit, PathLike
 from mcmc_tui.api.standby import borrowed_workers
 from mcmc_tui.errors import InputError
+from mcmc_tui.runs.progress import showing
 from mcmc_tui.runs.source import Source
 from mcmc_tui.runs.spec import plan
 from mcmc_tui.runs.start import start
@@ -91,7 +92,7 @@ def _target(target: Any, definitions: dict[str, Any]) -> str | Target:
 
 def _work(source: Source, progress: bool) -> None:
     try:
-        with contextlib.nullcontext():
+        with showing(source.progress) if progress else contextlib.nullcontext():
             source.work()
         if source.error:
             raise source.error

@@ -66,9 +66,9 @@ def _constant(node: Any, known: Mapping[str, _Constant], bound: Mapping[int, Any
         with contextlib.suppress(Exception):  # it is left for Numba to refuse
             if node.op == "getattr" and (node.attr == "values" or not _is_numeric(owner.value)):
                 return _Constant(getattr(owner.value, node.attr), f"{owner.label}.{node.attr}")
-            if node.op == "getitem" and (key := known.get(node.index.name)):
-                if isinstance(key.value, str) or isinstance(owner.value, Mapping | tuple):
-                    return _Constant(owner.value[key.value], f"{owner.label}[{key.value!r}]")
+            key = known.get(node.index.name) if node.op == "getitem" else None
+            if key and (isinstance(key.value, str) or isinstance(owner.value, Mapping | tuple)):
+                return _Constant(owner.value[key.value], f"{owner.label}[{key.value!r}]")
     return None
 
 

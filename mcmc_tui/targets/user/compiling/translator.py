@@ -22,7 +22,7 @@ from mcmc_tui.targets.user.compiling.refusal import NotCompiled
 from mcmc_tui.targets.user.compiling.substitutes import matmul, substitute
 from mcmc_tui.targets.user.reach import generated, is_readable, is_users_function
 
-_LARGEST_POWER = 3  # of a whole number; a higher one may pass 64 bits
+_SAFE_POWERS = range(4)  # of a whole number; a higher one may pass 64 bits
 
 
 class Translator:
@@ -112,9 +112,9 @@ class _RefuseWholePowers(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         for assignment in assignments(state.func_ir):
             power, kind = assignment.value, state.typemap[assignment.target.name]
-            if _operator(power) in (operator.pow, operator.ipow) and isinstance(kind, numba.types.Integer):
-                if getattr(state.typemap[power.rhs.name], "literal_value", -1) not in range(_LARGEST_POWER + 1):
-                    raise NotCompiled.at(power.loc, "a power of whole numbers may differ when compiled: use a float")
+            is_whole = _operator(power) in (operator.pow, operator.ipow) and isinstance(kind, numba.types.Integer)
+            if is_whole and getattr(state.typemap[power.rhs.name], "literal_value", -1) not in _SAFE_POWERS:
+                raise NotCompiled.at(power.loc, "a power of whole numbers may differ when compiled: use a float")
         return False
 
 
