@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from mcmc_tui.cli.options import complete_target
 from mcmc_tui.errors import InputError, unknown_name
 from mcmc_tui.text import printable
 
@@ -36,7 +37,7 @@ class _Commands(click.Group):
         return [
             *super().shell_complete(ctx, incomplete),
             *explore.shell_complete(ctx, incomplete),
-            *explore.params[0].shell_complete(ctx, incomplete),
+            *complete_target(ctx, explore.params[0], incomplete),
         ]
 
     def invoke(self, ctx: click.Context) -> Any:
