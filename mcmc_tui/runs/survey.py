@@ -15,7 +15,7 @@ from mcmc_tui.runs.task import open_chain, program_for
 _LINE_POINTS, _SIDE_POINTS, _FEWEST_POINTS = 401, 101, 15
 _GRID_SECONDS = 1.5  # a slow model gets a coarser grid
 _PILOT_ROWS, _PILOT_SECONDS = 30_000, 1.0
-_TAILS = (0.001, 0.05, 0.95, 0.999)
+_TAILS = (0.004, 0.05, 0.95, 0.996)
 
 
 @dataclass(frozen=True, eq=False)

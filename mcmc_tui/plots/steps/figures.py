@@ -6,8 +6,7 @@ import numpy as np
 
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.area import Area
-from mcmc_tui.plots.histograms import _draw_exact as draw_exact
-from mcmc_tui.plots.look import BLOCK
+from mcmc_tui.plots.look import BRAILLE, Ink
 from mcmc_tui.plots.steps.beat import Beads, Beat, Mark, Stroke
 from mcmc_tui.plots.steps.strokes import draw_arrowhead, draw_line, draw_mark, in_cells
 
@@ -40,8 +39,10 @@ def _way_to(mark: Mark, beat: Beat) -> Floats | None:
 
 def draw_outline(area: Area, values: Floats, heights: Floats) -> None:
     """The exact shape over bars, where it is above the ground and the dots are fine enough to leave the bars seen."""
-    if area.height > 2 and area.canvas.look.glyphs is not BLOCK:
-        draw_exact(area, area.graph(values, np.where(heights > 0.04, heights, np.nan)))
+    if area.height > 2 and area.canvas.look.glyphs is BRAILLE:
+        is_filled = np.isin(area.cells, list(BRAILLE.rising[5:]))
+        dots = area.graph(values, np.where(heights > 0.04, heights, np.nan))
+        area.draw_dots(dots, np.where(is_filled, Ink.EXACT_ON_DRAWS, Ink.EXACT))
 
 
 def shares_between(edges: Floats, values: Floats) -> Floats:

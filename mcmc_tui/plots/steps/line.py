@@ -68,8 +68,8 @@ def _draw_spread(area: Area, spread: Spread) -> None:
     elif len(values):
         first, last = area.columns([values.min(), values.max()]).clip(-1, area.width)
         area.stamp(np.arange(first, last), 0, "─", Ink.EXACT)
-        draw_mark(area, np.array([values.min(), area.y.high]), "◀" if first < 0 else "├", Ink.EXACT)
-        draw_mark(area, np.array([values.max(), area.y.high]), "▶" if last == area.width else "┤", Ink.EXACT)
+        draw_mark(area, np.array([values.min(), area.y.high]), "◂" if first < 0 else "│", Ink.EXACT)
+        draw_mark(area, np.array([values.max(), area.y.high]), "▸" if last == area.width else "│", Ink.EXACT)
 
 
 def _draw_draws(area: Area, ground: Ground) -> None:

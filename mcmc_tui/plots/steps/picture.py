@@ -36,7 +36,7 @@ def picture(
     if width >= _SMALLEST[0] and height >= _SMALLEST[1]:
         draw = draw_islands if is_discrete else draw_hill if backdrop.dimension == 1 else draw_plane
         draw(canvas, width, height, ground, beat)
-    canvas.caption = list(LEGEND) if is_discrete else [_shade_legend(ground), *canvas.caption[:1]]
+    canvas.caption = list(LEGEND) if is_discrete else [_shade_legend(ground)]
     return canvas
 
 

@@ -52,9 +52,9 @@ def plane_tones(backdrop: Backdrop, x: Scale, y: Scale, width: int, height: int)
     """Tones that step up at contours which hold 99.8%, 99%, 95%, 85%, 68%, 45% and 20% of the mass."""
     ordered = np.sort(backdrop.density, axis=None)
     contours = ordered[np.searchsorted(np.cumsum(ordered), _OUTSIDE * ordered.sum())]
-    across = _weights(backdrop.grids[0], x.low + x.span * _middles(width * _FINE))
-    down = _weights(backdrop.grids[1], y.high - y.span * _middles(2 * height * _FINE))
-    fine = np.searchsorted(contours, down @ backdrop.density @ across.T)
+    columns = _resampled(backdrop.density.T, backdrop.grids[0], x.low + x.span * _middles(width * _FINE))
+    heights = _resampled(columns.T, backdrop.grids[1], y.high - y.span * _middles(2 * height * _FINE))
+    fine = np.searchsorted(contours, heights)
     return np.ceil(fine.reshape(2 * height, _FINE, width, _FINE).mean(axis=(1, 3)) - 0.4).astype(np.intp)
 
 
@@ -68,6 +68,9 @@ def _middles(count: int) -> Floats:
     return (np.arange(count) + 0.5) / count
 
 
-def _weights(grid: Floats, places: Floats) -> Floats:
-    """Of each point of an even grid, for interpolating at each place. Beyond the grid they fade to nothing."""
-    return np.maximum(1 - np.abs(places[:, None] - grid) / (grid[1] - grid[0]), 0)
+def _resampled(rows: Floats, grid: Floats, places: Floats) -> Floats:
+    """From a row for each point of an even grid, one for each place. Beyond the grid they are zero."""
+    padded = np.pad(rows, ((1, 2), (0, 0)))
+    shares, before = np.modf(np.clip(1 + (places - grid[0]) / (grid[1] - grid[0]), 0, len(grid) + 1))
+    lower, upper = padded[before.astype(np.intp)], padded[before.astype(np.intp) + 1]
+    return lower + shares[:, None] * (upper - lower)

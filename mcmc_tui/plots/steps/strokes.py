@@ -10,7 +10,7 @@ from mcmc_tui.plots.scale import plotted
 
 _FAR = 1e9  # cells
 _SLOPES = np.array(list("-\\|/"))
-_ARROWS = "▶▼◀▲"
+_ARROWS, _ASCII_ARROWS = "▶▼◀▲", ">v<^"
 
 
 def in_cells(area: Area, points: Floats) -> Floats:
@@ -61,7 +61,8 @@ def draw_arrowhead(area: Area, points: Floats, ink: int) -> None:
     """Where the path ends, or leaves the area for the last time."""
     starts, ends = clipped(area, in_cells(area, points))
     if len(ends):
-        _stamp_within(area, ends[-1], _ARROWS[_bearings(ends - starts, 4)[-1]], ink)
+        arrows = _ASCII_ARROWS if area.canvas.look.glyphs is ASCII else _ARROWS
+        _stamp_within(area, ends[-1], arrows[_bearings(ends - starts, 4)[-1]], ink)
 
 
 def draw_mark(area: Area, point: Floats, glyph: str, ink: int, *, towards: Floats | None = None) -> None:

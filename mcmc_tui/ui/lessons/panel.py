@@ -129,7 +129,7 @@ class LessonPanel(Panel):
 
     def _write(self, evidence: Evidence | None, is_as_set: bool, has_ended: bool) -> None:
         step, steps = self.step, len(self.lesson.steps)
-        self.border_title = plain(f"{self.lesson.title} · {self.place + 1} of {steps} · {step.title}")
+        self.border_title = plain(f" {self.lesson.title} · {self.place + 1} of {steps} · {step.title} ")
         last_line = (
             Content.assemble(("Try: ", "bold $accent"), _prose(step.invitation, evidence)) if step.invitation else None
         )

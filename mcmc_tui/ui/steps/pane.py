@@ -97,7 +97,7 @@ class StepsPane(Pane):
             backdrop, sample[:unseen], recent[:unseen], stepper.take.transition.points[[0, -1]], player.zoom
         )
         canvas = picture(width, height, scene.look, ground, reel.beats, _counts(reel, len(player.reels) > 1))
-        state = (f"▶ {PACES[player.pace].label}", Ink.GOOD) if player.is_playing else ("paused", Ink.NOTE)
+        state = (f"▸ {PACES[player.pace].label}", Ink.GOOD) if player.is_playing else ("paused", Ink.NOTE)
         zoom = [(f"zoom {shown(2.0**player.zoom)}×", Ink.NOTE)] * bool(player.zoom)
         canvas.caption = [state, *zoom, *canvas.caption] if self.side == 0 else canvas.caption
         return canvas

@@ -52,7 +52,7 @@ class Player:
         self.pace = 1
         self.zoom = 0  # doublings
         self.is_playing = False
-        self._is_framed = True
+        self._is_framed, self._is_levelling = True, False
         self.replayed: tuple[int, int] | None = None  # the chain and row, for as long as that transition is shown
         self._workers, self._on_change = workers, on_change
         self._errands = Errands(workers, on_change)
@@ -106,8 +106,9 @@ class Player:
                 self._confirm(reel, *self.replayed)
         if not self._is_framed and self.backdrop and self.reels and (take := self.reels[0].stepper.take):
             self.zoom, self._is_framed = fitting_zoom(self.backdrop, take.transition.points), True
-        while self._owed and self._move(whole=self._owed[0]):
-            del self._owed[0]
+        while self._owed and self._level() and self._move(whole=self._owed[0]):
+            self._is_levelling = self._owed.pop(0)
+        self._level()
 
     def tick(self) -> None:
         """Play on. A replay stops at its end."""
@@ -116,6 +117,7 @@ class Player:
 
     def play(self, is_playing: bool) -> None:
         self.is_playing, self._owed = is_playing, []
+        self._is_levelling &= not is_playing
         self._set_strides()
 
     def step(self, *, whole: bool) -> None:
@@ -126,6 +128,7 @@ class Player:
 
     def step_back(self) -> None:
         self.play(False)
+        self._is_levelling = False
         for reel in self.reels:
             reel.step_back()
 
@@ -145,7 +148,7 @@ class Player:
     def _load(self, scene: Scene, cues: list[Cue], replayed: tuple[int, int] | None = None) -> None:
         self._drop_reels()
         self._scene, self.replayed = scene, replayed
-        self._is_framed = not replayed
+        self._is_framed, self._is_levelling = not replayed, True
         self.reels = [Reel(Stepper(cue, self.pair, self._workers, self._on_change)) for cue in cues]
         self.follow(scene)
 
@@ -169,6 +172,17 @@ class Player:
                 self.replayed = self.replayed if reel.stepper.iterations == 1 else None
         self._set_strides()
         return has_moved
+
+    def _level(self) -> bool:
+        """After a whole transition of one sampler, let the other catch up. False while it waits for takes."""
+        reels = [reel for reel in self.reels if not reel.stepper.error]
+        while self._is_levelling and not self.is_playing and reels:
+            behind = min(reels, key=lambda reel: reel.spent)
+            if behind.stepper.take and behind.spent + behind.cost > max(reel.spent for reel in reels):
+                self._is_levelling = False
+            elif not behind.step(whole=True):
+                return False
+        return True
 
     def _set_strides(self) -> None:
         """A cheaper sampler makes more iterations in a frame, so that it does not hold the other back."""

@@ -149,7 +149,7 @@ class _Teller:
         found = np.flatnonzero((self.points[path.rows[:kept]] == end).all(axis=1))
         place = int(path.places[found[0]]) if len(found) else 0
         where = f"{counted(abs(place), 'step')} {'on' if place > 0 else 'back'}" if place else "the start"
-        words = f"One of {counted(kept + 1, 'point')}, weighted by energy and towards the newest: {where}."
+        words = f"It picks among {counted(kept + 1, 'point')}, by their weights: {where}."
         figures = [figure for figure in ending.figures if figure is not self.walker]
         figures += [Mark(self.points[0], PROPOSAL, Ink.LABEL), Mark(end, WALKER, Ink.GOOD)]
         if ending.ink == Ink.DIVERGENT:
