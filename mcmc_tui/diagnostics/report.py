@@ -4,12 +4,20 @@ import math
 from typing import Any
 
 from mcmc_tui.diagnostics.analysis import Analysis
-from mcmc_tui.diagnostics.compare import mean_statistic
+from mcmc_tui.diagnostics.compare import Score, mean_statistic
 from mcmc_tui.diagnostics.finding import Finding
+from mcmc_tui.diagnostics.scan import Scan
 from mcmc_tui.diagnostics.series import bfmi
 from mcmc_tui.diagnostics.summary import Summary
 from mcmc_tui.marginal import Floats
 from mcmc_tui.trace import Trace
+
+_SCORE_KEYS = {
+    **{name: name for name in ("step_size", "divergences", "acceptance", "rhat", "ess")},
+    **{name: name for name in ("ess_per_second", "ess_per_gradient", "ess_per_evaluation", "mean", "exact", "bias")},
+    "mcse_mean": "mcse",
+    "bias_in_mcse": "error",
+}
 
 
 def as_json(trace: Trace, analysis: Analysis) -> dict[str, Any]:
@@ -42,6 +50,27 @@ def as_json(trace: Trace, analysis: Analysis) -> dict[str, Any]:
             "notes": info.notes,
         }
     )
+
+
+def scan_as_json(scan: Scan) -> dict[str, Any]:
+    """Each value with the medians over its repeats."""
+    return strict(
+        {
+            "vary": scan.name,
+            "parameter": scan.parameter,
+            "verdict": scan.verdict or None,
+            "severity": "problem" if scan.is_problem else "note",
+            "values": [
+                {"value": point.value, "runs": len(point.scores), "failed": len(point.errors)}
+                | {key: point.median(figure) for key, figure in _SCORE_KEYS.items()}
+                for point in scan.points
+            ],
+        }
+    )
+
+
+def score_as_json(score: Score | None) -> dict[str, Any]:
+    return strict({key: getattr(score, figure, None) for key, figure in _SCORE_KEYS.items()})
 
 
 def warmup_length(trace: Trace) -> int:

@@ -2,17 +2,20 @@
 
 import threading
 import time
+import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
 from mcmc_tui.diagnostics.scan import Outcome, Point, Scan, outcome_of
 from mcmc_tui.diagnostics.verdict import judged
 from mcmc_tui.errors import InputError, unknown_name
-from mcmc_tui.runs.executors import Workers
+from mcmc_tui.runs.executors import Inline, Workers
 from mcmc_tui.runs.run import sample_here
-from mcmc_tui.runs.spec import RunSpec, samplers_for
+from mcmc_tui.runs.source import Phase, Progress
+from mcmc_tui.runs.spec import RunSpec, is_stan, samplers_for
+from mcmc_tui.runs.start import start
 from mcmc_tui.samplers import SAMPLERS
 from mcmc_tui.settings import Setting, Value, shown
 
@@ -35,10 +38,9 @@ _SUGGESTIONS = {
     "engine": "numba,numpy",
 }
 _POLL_SECONDS = 0.05  # how soon a stop is noticed
-_MOST_LOSSES = 3
 
 
-@dataclass(eq=False)
+@dataclass
 class Cell:
     """One run. It is pending until it has an outcome or an error."""
 
@@ -46,7 +48,6 @@ class Cell:
     seed: int
     outcome: Outcome | None = None
     error: str | None = None
-    losses: int = 0  # times that its worker died
 
     @property
     def is_done(self) -> bool:
@@ -73,6 +74,7 @@ class Sweep:
         self.finished = False
         self.seconds = 0.0
         self._stopping = threading.Event()
+        self._build = uuid.uuid4().hex  # so that each worker builds a user's model once
 
     @property
     def total(self) -> int:
@@ -89,19 +91,24 @@ class Sweep:
         running: dict[Future[Outcome], Cell] = {}
         try:
             while (waiting or running) and not self._stopping.is_set():
-                while waiting and _has_room(waiting[0], list(running.values()), workers.cores):
+                # The first run of a Stan program builds it, and two builds would write the same files.
+                room = 1 if is_stan(self.spec.target) and not self.done else workers.cores
+                while waiting and len(running) < room:
                     cell = waiting.popleft()
-                    running[self._submit(cell, workers)] = cell
+                    running[workers.submit(_run_cell, self._variants[cell.value], cell.seed, self._build)] = cell
                 for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                    if not _settle(cell := running.pop(future), future):
-                        waiting.appendleft(cell)
+                    _settle(running.pop(future), future)
                     self.seconds = time.perf_counter() - began
                     self.on_change()
         finally:
             for future in running:
-                future.cancel()
+                workers.abandon(future)
             self.finished = True
             self.on_change()
+
+    def progress(self) -> Progress:
+        done = self.done
+        return Progress(Phase.SAMPLING, done, self.total, self.seconds * (self.total / done - 1) if done else None)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -116,40 +123,25 @@ class Sweep:
         points = [_point(value, self.cells[place::step], parameter) for place, value in enumerate(self.values)]
         return judged(Scan(self.name, parameter, points))
 
-    def _submit(self, cell: Cell, workers: Workers) -> Future[Outcome]:
-        variant = self._variants[cell.value]
-        try:
-            if isinstance(variant, InputError):
-                raise variant
-            return workers.submit(_run_cell, variant.changed({"seed": cell.seed}))
-        except (InputError, BrokenExecutor) as error:
-            failed: Future[Outcome] = Future()
-            failed.set_exception(error)
-            return failed
+
+def _run_cell(variant: RunSpec | str, seed: int, build: str) -> Outcome:
+    if isinstance(variant, str):
+        raise InputError(variant)
+    spec = variant.changed({"seed": seed})
+    if not is_stan(spec.target):
+        return outcome_of(sample_here(spec, build))
+    source = start(spec, Inline())
+    source.work()
+    if source.error:
+        raise source.error
+    return outcome_of(source.trace)
 
 
-def _run_cell(spec: RunSpec) -> Outcome:
-    return outcome_of(sample_here(spec))
-
-
-def _has_room(cell: Cell, running: list[Cell], cores: int) -> bool:
-    """A worker's death takes down the cells beside it. So a lost cell runs alone, to show whether it was the cause."""
-    return not running or (len(running) < cores and not any(other.losses for other in [cell, *running]))
-
-
-def _settle(cell: Cell, future: Future[Outcome]) -> bool:
-    """Take the result into `cell`. False if it was lost, and should run again."""
+def _settle(cell: Cell, future: Future[Outcome]) -> None:
     try:
         cell.outcome = future.result()
-    except (BrokenExecutor, CancelledError):
-        cell.losses += 1
-        if cell.losses == _MOST_LOSSES:
-            cell.error = f"Its worker process died {_MOST_LOSSES} times: the model crashed, or memory ran out."
-    except InputError as error:
-        cell.error = str(error)
     except Exception as error:  # one cell's fault must not cost the others
-        cell.error = f"{type(error).__name__}: {error}"
-    return cell.is_done
+        cell.error = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
 def _point(value: Value, cells: list[Cell], parameter: str | None) -> Point:
@@ -158,13 +150,13 @@ def _point(value: Value, cells: list[Cell], parameter: str | None) -> Point:
     return Point(value, scores, problems, [cell.error for cell in cells if cell.error])
 
 
-def _variant(spec: RunSpec, name: str, given: object) -> tuple[Value, RunSpec | InputError]:
-    """The checked value and its run. A sampler that exists but cannot work here fails in its cells alone."""
+def _variant(spec: RunSpec, name: str, given: object) -> tuple[Value, RunSpec | str]:
+    """The checked value and its run or, for a sampler that cannot work here, the reason: only its own cells fail."""
     try:
         changed = spec.changed({name: given})
     except InputError as error:
         if name == "sampler" and isinstance(given, str) and given in SAMPLERS:
-            return given, error
+            return given, str(error)
         raise InputError(str(error), "vary") from None
     return (getattr(changed, name) if name in _RUN_OPTIONS else changed.settings[name]), changed
 
@@ -174,7 +166,7 @@ def parse_vary(text: str) -> tuple[str, list[str]]:
     values = [value.strip() for value in listed.split(",") if value.strip()]
     if not (name.strip() and values):
         raise InputError(f"--vary takes NAME=V1,V2,..., such as target_accept=0.8,0.9,0.99, not {text!r}.", "vary")
-    return name.strip(), values
+    return name.strip().replace("-", "_"), values
 
 
 def variables(spec: RunSpec) -> list[str]:

@@ -36,7 +36,9 @@ def assert_agrees_with_arviz(draws):
     }
     # Releases of arviz-stats differ on the MCSE of the sd. This is the delta method of the later ones.
     squares = (theirs - theirs.mean(axis=(1, 2), keepdims=True)) ** 2
-    expected["mcse_sd"] = np.sqrt(squares.var(axis=(1, 2)) / arviz.ess(squares, method="mean") / squares.mean(axis=(1, 2)) / 4)
+    expected["mcse_sd"] = np.sqrt(
+        squares.var(axis=(1, 2)) / arviz.ess(squares, method="mean") / squares.mean(axis=(1, 2)) / 4
+    )
     if len(draws) > 1:
         expected["rhat"] = arviz.rhat(theirs, method="rank")
     for figure, values in expected.items():
