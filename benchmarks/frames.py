@@ -81,7 +81,7 @@ async def many_parameters():
             for turn in range(60):
                 before = clocks()
                 act(turn)
-                await stage.wait_for_refresh()
+                await asyncio.sleep(FRAME_SECONDS)
                 times.append((clocks() - before)[1])
             print(f"{name:16}{np.median(times):6.1f}{np.quantile(times, 0.95):6.1f}")
 

@@ -106,10 +106,13 @@ def draw_histogram(
     expected = np.diff(exact.cdf(bins.edges)) if exact else np.zeros(1)
     area = framed(canvas, bins.axis, x_ticks=bins.ticks, marked=marks is not None)
     room = area.height / max(area.height - labelled, 1)
-    area = area.scaled(Scale(0.0, room * headroom(max(shares.max(), expected.max()))))
+    # The spike of a stuck chain must not flatten the curve.
+    peak = np.clip(shares.max(), expected.max(), 1.8 * expected.max() or 1.0)
+    area = area.scaled(Scale(0.0, room * headroom(peak)))
     filled = draw_bars(area, bins.by_column(shares), inks)
     if exact:
         _draw_exact(area, exact_dots(area, bins, exact), filled)
+    area.stamp(np.flatnonzero(bins.by_column(shares) > area.y.high), 0, "▴", Ink.LABEL)
     if marks is not None:
         columns = area.columns(marks)
         divergent = np.bincount(columns[columns > -2].clip(0, area.width - 1), minlength=area.width)
@@ -161,7 +164,7 @@ def _draw_exact(area: Area, dots: Mask, filled: Mask) -> None:
     look, patterns = area.canvas.look, area.patterns(dots)
     # Whether a tail has any draws is what matters most, so the lowest bars are never covered.
     patterns[-1] *= (area.cells[-1] == " ") | (area.cells[-1] == look.glyphs.rising[-1])
-    inks = np.where(filled & (area.inks == Ink.DRAWS), Ink.EXACT_ON_DRAWS, Ink.EXACT)
+    inks = np.where(filled, np.where(area.inks == Ink.WARMUP, Ink.EXACT_ON_WARMUP, Ink.EXACT_ON_DRAWS), Ink.EXACT)
     if look.glyphs is ASCII:
         area.put(patterns > 0, "*", Ink.EXACT)
     else:

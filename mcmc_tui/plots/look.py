@@ -32,7 +32,8 @@ class Ink(IntEnum):
     FADED = SERIES + SERIES_COLOURS
     SERIES_ON_WASH = FADED + SERIES_COLOURS
     EXACT_ON_WASH = SERIES_ON_WASH + SERIES_COLOURS
-    WASH = EXACT_ON_WASH + 1  # a solid tint that lines can lie on
+    EXACT_ON_WARMUP = EXACT_ON_WASH + 1
+    WASH = EXACT_ON_WARMUP + 1  # a solid tint that lines can lie on
 
 
 def series_ink(index: int, *, faded: bool = False) -> int:
@@ -62,11 +63,13 @@ class Palette:
     def styles(self) -> list[str]:
         """The style of each ink."""
         roles = [self.label, self.axis, self.warmup, self.band, self.draws, self.exact, self.divergent, self.verdicts]
-        on_draws = f"{self.exact} on {self.draws}" if self.coloured else "reverse"
+        on_draws, on_warmup = (
+            f"{self.exact} on {bars}" if self.coloured else "reverse" for bars in (self.draws, self.warmup)
+        )
         styles = ["none", "bold", *roles, "reverse", on_draws, self.shades]
         series, faded = _cycled(self.series), _cycled(self.faded)
         washed = [f"{style} on {self.wash}" if self.coloured else style for style in (*series, self.exact)]
-        return ", ".join([*styles, *series, *faded, *washed, self.wash]).split(", ")
+        return ", ".join([*styles, *series, *faded, *washed, on_warmup, self.wash]).split(", ")
 
 
 def _cycled(styles: str) -> list[str]:
@@ -82,7 +85,7 @@ DARK = Palette(
     band="#465d75",
     wash="#1f3347",
     draws="#3a7ab0",
-    exact="bold #ffe9a0",
+    exact="bold #ffffff",
     divergent="bold #ff5252",
     verdicts="#3cc9a0, #f0b429, bold #ff6b6b",
     shades="#3c72a8, #4790c8, #5fb0e6, #94d0f7, #dcf1ff",
@@ -96,7 +99,7 @@ LIGHT = Palette(
     band="#93adc6",
     wash="#bcd3e6",
     draws="#6fa8d6",
-    exact="bold #332400",
+    exact="bold #101010",
     divergent="bold #d40f1f",
     verdicts="#007a5a, #9a5b00, bold #c01020",
     shades="#6ba3d3, #4a8cc7, #2b72b2, #15578f, #06335c",
@@ -110,11 +113,11 @@ SIXTEEN_DARK = Palette(
     band="bright_black",
     wash="blue",
     draws="blue",
-    exact="bold bright_yellow",
+    exact="bold bright_white",
     divergent="bold bright_red",
     verdicts="green, yellow, bold bright_red",
     shades="bright_blue, bright_blue, cyan, bright_cyan, bright_white",
-    series="bright_cyan, yellow, bright_magenta, bright_white, bright_blue, bright_green, cyan, magenta",
+    series="bright_cyan, yellow, bright_green, bright_magenta, bright_blue, bright_yellow, cyan, magenta",
     faded="bright_black",
 )
 SIXTEEN_LIGHT = Palette(
@@ -128,7 +131,7 @@ SIXTEEN_LIGHT = Palette(
     divergent="bold red",
     verdicts="green, magenta, bold red",
     shades="cyan, cyan, bright_blue, blue, black",
-    series="blue, yellow, magenta, black, cyan, green, bright_blue, bright_magenta",
+    series="blue, yellow, green, magenta, cyan, bright_black, bright_blue, bright_magenta",
     faded="bright_black",
 )
 NO_COLOUR = Palette(

@@ -19,7 +19,7 @@ from mcmc_tui.ui.views import VIEWS
 from tests.views.traces import NORMAL, normal_trace, scene_of
 
 AWKWARD = ["[bold red]x[/]", "\x1b[2J", "θ[北京]", "e\u0301", "a\nb", "👩‍🔬", "\u202eabc", "x" * 200, "", "\u0301"]
-COUNTS = ("diverging", "n_steps", "n_evaluations", "left_support", "non_finite")
+COUNTS = ("diverging", "tree_depth", "n_steps", "n_evaluations", "left_support", "non_finite")
 names = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), min_size=1, max_size=4, unique=True)
 looks = st.builds(choose_look, st.sampled_from(list(GLYPHS)), dark=st.booleans(), colours=st.sampled_from([0, 16, 256]))
 sizes = st.tuples(st.integers(1, 12) | st.integers(1, 170), st.integers(1, 6) | st.integers(1, 50))

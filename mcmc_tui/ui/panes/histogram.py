@@ -17,7 +17,7 @@ class HistogramPane(ParameterPane):
         "The draws of all chains that are shown, after warmup. Where the mathematics gives the exact distribution, it "
         "is drawn over the bars, and a sampler that works settles onto it. A part of the curve with no bars under it "
         "is a region that the chains miss, which no number of draws may mend. Crosses on the axis mark the values of "
-        "divergent draws, and a count in a top corner the draws beyond the axis."
+        "divergent draws, and a count in a top corner the draws beyond the axis. An arrow tops a bar too tall to show."
     )
     is_live = True
 

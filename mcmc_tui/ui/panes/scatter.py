@@ -95,8 +95,9 @@ class ScatterPane(Pane):
         "The chosen parameter, upward, against its partner. The stronger the colour, the more draws. A thin diagonal "
         "cloud is a correlation that slows samplers, and a cloud that narrows is a funnel. Crosses are divergences: "
         "gathered in one place, they mark a region that the sampler cannot enter, so estimates are biased; scattered "
-        "like the other draws, they are likely false alarms that a higher target_accept removes. With no partner, each "
-        "draw is set against the one before: the closer to the diagonal, the slower the chain."
+        "like the other draws, they are likely false alarms that a higher target_accept removes. Where crosses would "
+        "bury the cloud, only the places with the largest share of them are marked. With no partner, each draw is set "
+        "against the one before: the closer to the diagonal, the slower the chain."
     )
     follows = (*Pane.follows, "partner", "controls")
     is_live = True
@@ -119,9 +120,8 @@ class ScatterPane(Pane):
             draw_clouds(area, counts, scene.chains)
         else:
             draw_cloud(area, draws, Ink.WARMUP if y.in_warmup else None)
-        crowded = draw_divergences(
-            area, divergent_counts(self.memo, area, scene), None if shows_failures(scene) else draws
-        )
+        flagged = divergent_counts(self.memo, area, scene)
+        crowded = draw_divergences(area, flagged, None if shows_failures(scene) else draws)
         if scene.controls.cursor:
             draw_divergences(area, count_points(area, *divergent_points(scene, pointed(scene))), ink=Ink.CURSOR)
         legend = [("× where most diverge", Ink.DIVERGENT)] if crowded else divergence_legend(scene, divergent)

@@ -81,7 +81,8 @@ class TracePane(ParameterPane):
         at_chain, at_row = scene.controls.cursor or (None, None)
         for index, divergent in self.memo.divergent(scene).items():
             envelopes[index].follow(quantity.chains[index])
-            warmup = scene.trace.chains[index].warmup
+            chain = scene.trace.chains[index]
+            warmup = chain.warmup if chain.draws else max(chain.warmup, scene.trace.info.planned_warmup or 0)
             origin = 0 if with_warmup(scene) else warmup
             cursor = at_row if at_chain == index else None
             strands.append(Strand(index, envelopes[index], warmup, origin, divergent, cursor))
