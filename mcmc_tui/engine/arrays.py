@@ -1,6 +1,7 @@
 """Storage for a kernel's state."""
 
 import math
+import operator
 from functools import cache
 from typing import Any
 
@@ -42,7 +43,13 @@ def temporary() -> Floats:
 @cache
 def layout(*fields: str) -> np.dtype[Any]:
     """A record type of float64 fields."""
-    return np.dtype((np.record, [(name, np.float64) for name in fields]))
+    # np.record would do, but its attributes take ten times as long to reach.
+    kind = type("Fields", (np.void,), {name: _field(name) for name in fields})
+    return np.dtype((kind, [(name, np.float64) for name in fields]))
+
+
+def _field(name: str) -> property:
+    return property(operator.itemgetter(name), lambda fields, value: operator.setitem(fields, name, value))
 
 
 def record(kind: np.dtype[Any]) -> Record:

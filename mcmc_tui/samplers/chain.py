@@ -41,7 +41,8 @@ class Chain:
         self.row = 0
         self.fault: ModelError | None = None
         self._windows = self.sampler.windows(warmup)
-        self._positions = self._gradients = np.empty((0, program.model.dimension))
+        self._positions: list[Floats] = []  # the present window, in pieces
+        self._gradients: list[Floats] = []
         self._columns = [_OUTCOME_FIELDS.index("evaluations" if s.startswith("n_") else s) for s in program.statistics]
 
     def start(self) -> None:
@@ -84,8 +85,8 @@ class Chain:
         arrays = state.capture(self.walker, self.sampler, self.rng)
         return arrays | {
             "row": np.array([self.row]),
-            "window_positions": self._positions,
-            "window_gradients": self._gradients,
+            "window_positions": self._joined(self._positions),
+            "window_gradients": self._joined(self._gradients),
         }
 
     def restore(self, saved: State) -> None:
@@ -93,7 +94,7 @@ class Chain:
         self.row = state.row_of(saved)
         shape = -1, self.program.model.dimension
         self._positions, self._gradients = (
-            saved[f"window_{part}"].reshape(shape) for part in ("positions", "gradients")
+            [saved[f"window_{part}"].reshape(shape)] for part in ("positions", "gradients")
         )
 
     def confirm_density(self) -> None:
@@ -131,13 +132,17 @@ class Chain:
         capacity = min(max(_WINDOW_NUMBERS // self.program.model.dimension, 64), 512)
         stride = math.ceil((end - start) / capacity)
         picked = slice((start - self.row) % stride, None, stride)
-        self._positions = _joined(self._positions, rows.positions[picked])
-        self._gradients = _joined(self._gradients, rows.gradients[picked])
+        self._positions.append(np.ascontiguousarray(rows.positions[picked]))
+        self._gradients.append(np.ascontiguousarray(rows.gradients[picked]))
         if self.row + len(rows.positions) == end:
+            window = Window(self._joined(self._positions), self._joined(self._gradients), end - start)
             with np.errstate(all="ignore"):
-                metric = self.sampler.retune(self.walker, Window(self._positions, self._gradients, end - start))
+                metric = self.sampler.retune(self.walker, window)
             self.walker = self.walker._replace(metric=metric)
-            self._positions = self._gradients = np.empty((0, self.program.model.dimension))
+            self._positions, self._gradients = [], []
+
+    def _joined(self, pieces: list[Floats]) -> Floats:
+        return np.concatenate([np.empty((0, self.program.model.dimension)), *filter(len, pieces)])
 
     def _explain_exception(self) -> ModelError:
         """The kernel knows only where the model raised, so call it there again to learn what."""
@@ -150,9 +155,3 @@ class Chain:
         except SystemExit:
             error = RuntimeError("the model called exit()")
         return ModelError(model.explain(error, position) if model.explain else f"The model raised {error!r}.")
-
-
-def _joined(earlier: Floats, later: Floats) -> Floats:
-    if not len(later):
-        return earlier
-    return np.concatenate([earlier, later]) if len(earlier) else np.ascontiguousarray(later)

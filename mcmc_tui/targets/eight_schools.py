@@ -105,9 +105,14 @@ def _build(settings: Mapping[str, Any], engine: str) -> Model:
     centering = settings["centering"]
 
     def report(positions: Floats) -> Floats:
-        mu, log_tau, z = positions[:, :1], positions[:, 1:2].copy(), positions[:, 2:]
-        theta = z if centering == 1 else mu + np.exp((1 - centering) * log_tau) * (z - centering * mu)
-        return np.concatenate([mu, np.exp(log_tau), log_tau, theta], axis=1)
+        columns = positions.T[[0, 1, *range(1, 2 + _SCHOOLS)]]  # a copy whose long axis is contiguous
+        mu, tau, theta = columns[0], columns[1], columns[3:]
+        np.exp(tau, out=tau)
+        if centering != 1:
+            theta -= centering * mu
+            theta *= tau ** (1 - centering)
+            theta += mu
+        return columns.T
 
     data = np.array([centering], float)
     return Model(2 + _SCHOOLS, _NAMES, log_density, data=data, report=report, conditional=conditional, exact=_marginal)
