@@ -35,6 +35,11 @@ class Probe:
                 return np.full((1, 2), np.nan)
             return np.vstack([self.project(half) for half in np.array_split(positions, 2)])
 
+    def first_to_differ(self, positions: Floats) -> str:
+        """The first parameter that is not the same at two positions."""
+        before, after = self.model.reported(positions)
+        return self.model.names[int(np.argmax(before != after))]
+
     def log_densities(self, positions: Floats) -> Floats:
         """From the very function that the kernel calls. -inf wherever it is not finite, or raises."""
         point, outcome, found = self._walker.point, self._walker.density.outcome, np.empty(len(positions))

@@ -50,7 +50,7 @@ class Transition:
     is_warmup: bool
     evaluations: int
     spread: Floats  # a ring one standard deviation from the middle of the proposals, or DE-MCz's archive
-    conditionals: dict[int, Floats]  # for a Gibbs event: rows of (x, y, log density), evenly spaced in its coordinate
+    conditionals: dict[int, tuple[str, Floats]]  # by a Gibbs event's row: what it updated, and a `Probe.section`
     tuning: dict[str, Any]
 
     def rows(self, *kinds: Event) -> list[int]:
@@ -169,8 +169,17 @@ def _spread(chain: Chain, probe: Probe, metric: Metric, events: Floats, position
     return np.empty((0, 2))
 
 
-def _conditionals(probe: Probe, metric: Metric, events: Floats, positions: Floats, points: Floats) -> dict[int, Floats]:
+def _conditionals(
+    probe: Probe, metric: Metric, events: Floats, positions: Floats, points: Floats
+) -> dict[int, tuple[str, Floats]]:
     is_update = np.isin(events[1:, 0], (Event.CONDITIONAL, Event.SLICE))
     in_sight = 1 + np.flatnonzero(is_update & (points[1:] != points[:-1]).any(axis=1))
-    coordinates = {row: int(events[row, 1]) for row in in_sight[:_MOST_CONDITIONALS].tolist()}
-    return {row: probe.section(positions[row], index, metric.scale[index]) for row, index in coordinates.items()}
+    moves = np.count_nonzero(np.diff(points, axis=0), axis=0)
+    conditionals = {}
+    for row in in_sight[:_MOST_CONDITIONALS].tolist():
+        # One of the pair that several updates move, like a non-centered effect, names none of them.
+        own = np.flatnonzero((points[row] != points[row - 1]) & (moves == 1))
+        name = probe.pair[own[-1]] if len(own) else probe.first_to_differ(positions[row - 1 : row + 1])
+        coordinate = int(events[row, 1])
+        conditionals[row] = name, probe.section(positions[row], coordinate, metric.scale[coordinate])
+    return conditionals

@@ -18,20 +18,21 @@ class Ground:
     backdrop: Backdrop
     sample: Floats  # evenly spaced draws of the pair, for the marginals
     recent: Floats  # the latest draws
-    ends: Floats  # where the transition began and ended
+    points: Floats  # of the transition, from where it began to where it ended
     zoom: int = 0  # doublings
 
     def scale(self, axis: int) -> Scale:
         """The target's bulk, or a part of it around the walker. It moves in steps, and only to keep the walker in."""
         grid, log = self.backdrop.grids[axis], self.backdrop.logs[axis]
-        low, high, places = float(grid[0]), float(grid[-1]), finite(plotted(self.ends[:, axis], log))
+        low, high, places = float(grid[0]), float(grid[-1]), finite(plotted(self.points[:, axis], log))
         span = (high - low) / 2**self.zoom
         if not len(places):
             return Scale(low, high, log)
         if self.zoom > 0:
-            middle = low + round((places[0] - low) / (span / 2)) * span / 2
+            wanted = np.clip(places.min() / 2 + places.max() / 2, places[0] - span / 3, places[0] + span / 3)
+            middle = low + round((wanted - low) / (span / 4)) * span / 4
             return Scale(middle - span / 2, middle + span / 2, log)
-        low, high = (low + high - span) / 2, (low + high + span) / 2
+        low, high, places = (low + high - span) / 2, (low + high + span) / 2, places[[0, -1]]
         below, above = np.clip([low - places.min(), places.max() - high], 0, _MOST_QUARTERS * span / 4) / (span / 4)
         return Scale(low - math.ceil(below) * span / 4, high + math.ceil(above) * span / 4, log)
 

@@ -15,7 +15,7 @@ from mcmc_tui.plots.steps.beat import MOVE, REFUSED, TAKEN, TIP, Instrument
 from mcmc_tui.plots.steps.strokes import draw_line
 from mcmc_tui.plots.ticks import brief
 
-_CALM, _WILD = 0.1, 20.0  # the least and the greatest energy error that the axis reaches
+_CALM, _WILD = 0.02, 20.0  # the least and the greatest energy error that the axis reaches
 
 
 def gauge(ratio: float, number: float | None = None) -> Instrument:

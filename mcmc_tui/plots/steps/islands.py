@@ -2,18 +2,26 @@
 
 import numpy as np
 
+from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.area import Area
-from mcmc_tui.plots.canvas import Canvas
+from mcmc_tui.plots.canvas import Canvas, Phrase
 from mcmc_tui.plots.histograms import draw_bars
-from mcmc_tui.plots.look import Ink
+from mcmc_tui.plots.look import ASCII, Ink, Look
 from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.steps.beat import Beat, Mark, Stroke
 from mcmc_tui.plots.steps.figures import shares_between
 from mcmc_tui.plots.steps.grounds import Ground
 
-LEGEND = [("█ people", Ink.WARMUP), ("█ visits", Ink.DRAWS)]
 _LABELS = ("island", "people", "visits")
 _FEWEST_VISITS = 20
+
+
+def legend(look: Look) -> list[Phrase]:
+    return [(f"{_people_glyph(look)} people", Ink.WARMUP), ("█ visits", Ink.DRAWS)]
+
+
+def _people_glyph(look: Look) -> str:
+    return "█" if look.palette.coloured else ":" if look.glyphs is ASCII else "░"
 
 
 def draw_islands(canvas: Canvas, width: int, height: int, ground: Ground, beat: Beat) -> None:
@@ -34,6 +42,8 @@ def draw_islands(canvas: Canvas, width: int, height: int, ground: Ground, beat: 
             heights = np.zeros(max(width, middles[-1] + bar))
             heights[(middles[:, None] + first + np.arange(bar)).ravel()] = np.repeat(shares, bar)
             draw_bars(area, heights[:width], ink)
+        is_full = area.cells == canvas.look.glyphs.rising[-1]
+        area.put(is_full & (area.inks == Ink.WARMUP), canvas.look.text(_people_glyph(canvas.look)), Ink.WARMUP)
     texts = [f"{island:.0f}" for island in islands], _percentages(people), _percentages(visits)
     for row, label, line, ink in zip(
         range(height - foot, height), _LABELS, texts, (Ink.STRONG, Ink.LABEL, Ink.SHADE + 2), strict=False
@@ -44,7 +54,7 @@ def draw_islands(canvas: Canvas, width: int, height: int, ground: Ground, beat: 
     _draw_traveller(area.strip(-sky, 1), beat, middles[0] - 1 - pitch * islands[0], pitch)
 
 
-def _percentages(shares: np.ndarray) -> list[str]:
+def _percentages(shares: Floats) -> list[str]:
     return [f"{share:.0%}" for share in shares]
 
 

@@ -74,7 +74,7 @@ def _draw_spread(area: Area, spread: Spread) -> None:
 
 def _draw_draws(area: Area, ground: Ground) -> None:
     """As a density, on the scale of the target's, whose outline is drawn over them."""
-    backdrop, values, columns = ground.backdrop, ground.sample[:, 1], 2
+    backdrop, values, columns = ground.backdrop, ground.sample[:, 1], max(area.width // 24, 1)
     edges = area.x.value_at(np.arange(0, area.width + columns, columns) / area.width)
     mass = np.trapezoid(backdrop.density, backdrop.grids[1])
     shares = shares_between(edges, values) * min(len(values) / _FEWEST_DRAWS, 1)

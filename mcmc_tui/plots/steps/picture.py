@@ -7,13 +7,14 @@ from mcmc_tui.plots.canvas import Canvas, Phrase
 from mcmc_tui.plots.look import Ink, Look
 from mcmc_tui.plots.steps.beat import Beat, Instrument
 from mcmc_tui.plots.steps.grounds import Ground
-from mcmc_tui.plots.steps.islands import LEGEND, draw_islands
+from mcmc_tui.plots.steps.islands import draw_islands, legend
 from mcmc_tui.plots.steps.line import draw_hill
 from mcmc_tui.plots.steps.plane import draw_plane
 from mcmc_tui.plots.steps.shading import Shaded
 
 Count = tuple[str, str]  # what is counted, and how many
 _BESIDE_FROM = 70  # columns
+_ROWS_FOR_WORDS = 5
 _SMALLEST = 12, 4
 
 
@@ -36,7 +37,7 @@ def picture(
     if width >= _SMALLEST[0] and height >= _SMALLEST[1]:
         draw = draw_islands if is_discrete else draw_hill if backdrop.dimension == 1 else draw_plane
         draw(canvas, width, height, ground, beat)
-    canvas.caption = list(LEGEND) if is_discrete else [_shade_legend(ground)]
+    canvas.caption = legend(look) if is_discrete else [_shade_legend(ground)]
     return canvas
 
 
@@ -48,18 +49,21 @@ def _shade_legend(ground: Ground) -> Phrase:
 
 
 def _write_column(canvas: Canvas, beats: Sequence[Beat], counts: Sequence[Count]) -> None:
-    """Nothing moves as the words change: they start at the top, and the rest is stacked up from the foot."""
-    beat, room = beats[-1], canvas.height - 1 - _lines_for_words(canvas.width)
-    least = beat.instrument.least + 1 if beat.instrument else 0
-    counts = counts[: max(room - least - 1, min(room - least, 2), 0)]
+    """Nothing moves as the words change: they have their rows at the top, and the counts theirs at the foot."""
+    beat, room = beats[-1], canvas.height - _ROWS_FOR_WORDS
+    least = min(beat.instrument.most, 7) + 1 if beat.instrument else 0
+    counts = counts[: max(room - least, 2)]
     foot = canvas.height - len(counts)
     for row, (name, number) in enumerate(counts, foot):
         canvas.write(0, row, name, Ink.LABEL)
         canvas.write_right(canvas.width, row, number)
-    if beat.instrument and (rows := min(beat.instrument.most, room - len(counts) - 1)) >= beat.instrument.least:
-        foot -= rows + 1
-        _draw_instrument(canvas, beat.instrument, 0, foot, rows)
-    row = _write_words(canvas, beat, foot) + 1
+    row = canvas.height - room
+    if beat.instrument and (rows := min(beat.instrument.most, foot - row - 1)) >= beat.instrument.least:
+        _write_words(canvas, beat, row)
+        _draw_instrument(canvas, beat.instrument, 0, row, rows)
+        row += rows + 1
+    else:
+        row = max(_write_words(canvas, beat, foot) + 1, row)
     earlier = {each.title: each for each in beats[:-1] if each.title != beat.title}
     for each in reversed(earlier.values()):
         if row + 1 + len(_wrapped(canvas, each.words)) >= foot:
@@ -68,14 +72,10 @@ def _write_column(canvas: Canvas, beats: Sequence[Beat], counts: Sequence[Count]
 
 
 def _write_footnote(canvas: Canvas, beat: Beat, counts: Sequence[Count]) -> None:
-    room = canvas.width
-    phrases: list[Phrase] = []
+    column = 0
     for name, number in counts:
-        if (room := room - len(name) - len(number) - 3) >= -2:
-            phrases += [(f"{name} ", Ink.LABEL), (f"{number}  ", Ink.STRONG)]
-    canvas.write_phrases(0, canvas.height - 1, [(text, ink) for text, ink in phrases[:-1]], gap=0)
-    if phrases:
-        canvas.write(sum(len(text) for text, _ in phrases[:-1]), canvas.height - 1, phrases[-1][0].strip(), Ink.STRONG)
+        if column + len(name) + 1 + len(number) <= canvas.width:
+            column = canvas.write_phrases(column, canvas.height - 1, [(name, Ink.LABEL), (number, Ink.STRONG)], 1) + 1
     words = Canvas(canvas.width, canvas.height - 1, canvas.look)
     if canvas.height >= 8 and canvas.width >= 54:
         words = Canvas(canvas.width - 28, canvas.height - 3, canvas.look)
@@ -89,10 +89,6 @@ def _draw_instrument(canvas: Canvas, instrument: Instrument, column: int, row: i
     part = Canvas(canvas.width - column, rows, canvas.look)
     instrument.draw(part)
     canvas.paste(part, column, row)
-
-
-def _lines_for_words(width: int) -> int:
-    return 4 if width < 32 else 3
 
 
 def _wrapped(canvas: Canvas, words: str, most: int | None = None) -> list[str]:

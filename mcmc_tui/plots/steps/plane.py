@@ -13,7 +13,7 @@ from mcmc_tui.plots.scatters import count_points
 from mcmc_tui.plots.steps.beat import Beat, Conditional, Spread
 from mcmc_tui.plots.steps.figures import draw_figure, draw_outline, shares_between
 from mcmc_tui.plots.steps.grounds import Ground
-from mcmc_tui.plots.steps.shading import plane_tones, shade
+from mcmc_tui.plots.steps.shading import has_tones, plane_tones, shade
 from mcmc_tui.plots.steps.strokes import draw_line, in_cells
 
 _WIDENING, _ASCII_WIDENING = " ▏▎▍▌▋▊▉█", " |#"
@@ -29,7 +29,8 @@ def draw_plane(canvas: Canvas, width: int, height: int, ground: Ground, beat: Be
     canvas.paste(frame, 0, top)
     area = Area(canvas, inner.left, top, inner.width, inner.height, inner.x, inner.y)
     shade(area, plane_tones(ground.backdrop, area.x, area.y, area.width, area.height))
-    _draw_draws(area, ground.recent)
+    if has_tones(canvas.look):  # among a stipple they would be lost, and only fray it
+        _draw_draws(area, ground.recent)
     if top:
         _draw_upper_marginal(area.strip(-top, top), ground)
     if side:
@@ -40,19 +41,22 @@ def draw_plane(canvas: Canvas, width: int, height: int, ground: Ground, beat: Be
         elif isinstance(figure, Spread) and figure.is_ring:
             draw_line(area, figure.points, Ink.EXACT, dashed=True)
         elif isinstance(figure, Spread):
-            area.stamp(area.columns(figure.points[:, 0]), area.rows(figure.points[:, 1]), "·", Ink.PLAIN)
+            _draw_points(area, figure.points, Ink.PLAIN)
         else:
             draw_figure(area, figure, beat, lambda points: points)
 
 
 def _draw_draws(area: Area, draws: Floats) -> None:
     """Only so many that the target shows through."""
-    is_fine = area.canvas.look.glyphs is BRAILLE
-    draws = draws[-1 - area.width * area.height // (4 if is_fine else 12) :]
-    if is_fine:
-        area.draw_dots(count_points(area, draws[:, 0], draws[:, 1])[1:-1, 1:-1] > 0, Ink.SHADE + 1)
+    most = area.width * area.height // (4 if area.canvas.look.glyphs is BRAILLE else 12)
+    _draw_points(area, draws[-1 - most :], Ink.SHADE + 1)
+
+
+def _draw_points(area: Area, points: Floats, ink: int) -> None:
+    if area.canvas.look.glyphs is BRAILLE:
+        area.draw_dots(count_points(area, points[:, 0], points[:, 1])[1:-1, 1:-1] > 0, ink)
     else:
-        area.stamp(area.columns(draws[:, 0]), area.rows(draws[:, 1]), "·", Ink.SHADE + 1)
+        area.stamp(area.columns(points[:, 0]), area.rows(points[:, 1]), "·", ink)
 
 
 def _marginal(scale: Scale, bins: int, values: Floats, exact: Marginal | None) -> tuple[Floats, Floats]:

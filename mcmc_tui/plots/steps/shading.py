@@ -14,7 +14,7 @@ from mcmc_tui.runs.survey import Backdrop
 
 # The share of the mass that lies outside each tone.
 _OUTSIDE = np.array([0.002, 0.012, 0.05, 0.15, 0.32, 0.55, 0.8])
-_STIPPLE, _ASCII_STIPPLE = " ··░░░▒▒", " ...::::"
+_STIPPLE, _ASCII_STIPPLE = " ···░░░░", " ...::::"
 _FINE = 3  # samples along each side of half a cell, so that a thin ridge is not missed
 
 

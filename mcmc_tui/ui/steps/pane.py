@@ -93,9 +93,7 @@ class StepsPane(Pane):
             stepper.recent(_RECENT),
             None if reel.is_whole and not player.replayed else -1,
         )
-        ground = Ground(
-            backdrop, sample[:unseen], recent[:unseen], stepper.take.transition.points[[0, -1]], player.zoom
-        )
+        ground = Ground(backdrop, sample[:unseen], recent[:unseen], stepper.take.transition.points, player.zoom)
         canvas = picture(width, height, scene.look, ground, reel.beats, _counts(reel, len(player.reels) > 1))
         state = (f"▸ {PACES[player.pace].label}", Ink.GOOD) if player.is_playing else ("paused", Ink.NOTE)
         zoom = [(f"zoom {shown(2.0**player.zoom)}×", Ink.NOTE)] * bool(player.zoom)

@@ -54,8 +54,8 @@ class _Teller:
         path, steps = self.path, len(self.path)
         yield self._push()
         words = f"It slides like a puck on the log density, in steps of {brief(abs(self.events[2, 2]), 2)}."
-        for taken in _stops(0, steps, _STOPS_A_PATH):
-            yield self._moving("Leapfrog", f"{words} Step {taken:,}.", 0, taken)
+        for since, taken in pairwise([0, *_stops(0, steps, _STOPS_A_PATH)]):
+            yield self._moving("Leapfrog", f"{words} Step {taken:,}.", since, taken)
         if failure := self._failure(0):
             yield failure
         for row in self.transition.rows(Event.DECISION):
