@@ -20,7 +20,7 @@ def framed(
 ) -> Area:
     """Draw axes, and return the area within them. Without `y` there is no upright axis.
 
-    A low canvas has its labels in the level axis, unless that is to be `marked`.
+    A low canvas has its labels in the level axis, unless that is to be `marked`, or must stay clear.
     """
     inline = not marked and 3 <= canvas.height < 12
     height = canvas.height - 1 if inline else _plot_height(canvas)

@@ -63,13 +63,14 @@ class Palette:
     def styles(self) -> list[str]:
         """The style of each ink."""
         roles = [self.label, self.axis, self.warmup, self.band, self.draws, self.exact, self.divergent, self.verdicts]
-        on_draws, on_warmup = (
-            f"{self.exact} on {bars}" if self.coloured else "reverse" for bars in (self.draws, self.warmup)
-        )
+        on_draws, on_warmup = self._exact_on(self.draws), self._exact_on(self.warmup)
         styles = ["none", "bold", *roles, "reverse", on_draws, self.shades]
         series, faded = _cycled(self.series), _cycled(self.faded)
         washed = [f"{style} on {self.wash}" if self.coloured else style for style in (*series, self.exact)]
         return ", ".join([*styles, *series, *faded, *washed, on_warmup, self.wash]).split(", ")
+
+    def _exact_on(self, bars: str) -> str:
+        return f"{self.exact} on {bars}" if self.coloured else "reverse"
 
 
 def _cycled(styles: str) -> list[str]:

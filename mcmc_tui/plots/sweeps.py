@@ -23,14 +23,17 @@ def draw_sweep(canvas: Canvas, scan: Scan, figure: str, *, log: bool = False) ->
     exacts = np.array([point.median("exact") if figure == "mean" else np.nan for point in scan.points])
     anchors = [*medians, *exacts] if figure == "mean" else [*medians, 0.0]
     x = Scale(-0.5, len(places) - 0.5)
-    x_ticks = tuple(zip(x.fraction(places).tolist(), (point.label for point in scan.points), strict=True))
-    area = framed(canvas, x, _limits(finite(values), finite(anchors), log), x_ticks=x_ticks)
+    labels, is_named = [point.label for point in scan.points], isinstance(scan.points[0].value, str)
+    if is_named:  # a name can be guessed from its start, but not from its neighbours
+        labels = [canvas.fitted(label, max((canvas.width - 7) // len(labels) - 1, 2)) for label in labels]
+    x_ticks = tuple(zip(x.fraction(places).tolist(), labels, strict=True))
+    area = framed(canvas, x, _limits(finite(values), finite(anchors), log), x_ticks=x_ticks, marked=is_named)
     if len(known := finite(exacts)) and np.allclose(known, known[0], rtol=1e-3):
         draw_level(area, known[0], f"exact {brief(known[0])}")
     elif len(known):
         area.draw_dots(area.curve(places, exacts), Ink.EXACT)
         canvas.caption.append(EXACT_LEGEND)
-    if not isinstance(scan.points[0].value, str):
+    if not is_named:
         area.draw_dots(area.curve(places, medians), series_ink(0))
     rows = area.rows(values)
     area.stamp(area.columns(at), rows, "○", Ink.LABEL)

@@ -29,6 +29,10 @@ class EnergyPane(Pane):
     )
     follows = ("hidden",)
 
+    def wanted_height(self, scene: Scene, room: int) -> int | None:
+        lacks_both = scene.trace.rows and not {"energy", "tree_depth"} & set(scene.trace.statistic_names)
+        return 5 if lacks_both else None
+
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height, scene.look)
         energy = statistic(scene, "energy", "energy: only Hamiltonian samplers, such as NUTS and HMC, have one")

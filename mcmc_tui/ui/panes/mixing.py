@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from mcmc_tui.diagnostics import series
+from mcmc_tui.diagnostics import Summary, series
 from mcmc_tui.diagnostics.rounding import ess_text
-from mcmc_tui.diagnostics.summary import ESS_A_CHAIN
 from mcmc_tui.plots.axes import chain_legend, framed, height_for_lanes
 from mcmc_tui.plots.canvas import Canvas
 from mcmc_tui.plots.digests import Tally
@@ -105,7 +104,7 @@ class EssPane(ParameterPane):
         growth = series.ess_growth(quantity.draws)
         if not len(growth.draws):
             raise undefined(quantity)
-        wanted = ESS_A_CHAIN * len(scene.chains)
+        wanted = Summary([], tuple(scene.chains), 0, scene.trace.info.dependent_chains).ess_wanted
         y = covering([0, 1.1 * wanted, *growth.bulk, *growth.tail])
         area = framed(canvas, Scale(0, growth.draws[-1], whole=True), y)
         lines = {"bulk": (growth.bulk, series_ink(0)), "tail": (growth.tail, series_ink(1))}

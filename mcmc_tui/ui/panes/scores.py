@@ -77,7 +77,7 @@ def _names(scene: Scene, listed: range, width: int) -> Column:
         cursor = "▸" if scene.kept and index == len(runs) - 1 - scene.controls.run_cursor else " "
         mark, ink = ("━", series_ink(index)) if index in plotted else (" ", Ink.LABEL)
         cells.append((f"{cursor}{mark} {index + 1} {runs[index].label}", ink))
-    return Column("   run", cells, left=True, most=max(12, width - 50))
+    return Column("   run", cells, left=True, most=max(12, width - 50 if width < 100 else width - 66))
 
 
 def _figures(scores: list[Score], parameter: str) -> list[Column]:

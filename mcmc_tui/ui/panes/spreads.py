@@ -38,8 +38,9 @@ class SpreadPane(SummaryPane):
         scale = self.memo.steady("x", None, lambda earlier: robust(known, needed=needed, earlier=earlier))
         bins = Bins.fitting(replace(scale, whole=False), width, len(known))
         bad = known < limit if self.LOW_IS_BAD else known > limit
-        inks = np.where(bins.by_column(bins.counts(known[bad])[1:-1]) > 0, Ink.PROBLEM, Ink.DRAWS)
-        area = draw_histogram(canvas, bins, bins.counts(known), inks=inks, marks=np.zeros(0))
+        counts = bins.counts(known)
+        inks = np.where(bins.by_column((2 * bins.counts(known[bad]) >= counts)[1:-1]) > 0, Ink.PROBLEM, Ink.DRAWS)
+        area = draw_histogram(canvas, bins, counts, inks=inks, marks=np.zeros(0))
         area.upright(limit, "┊", Ink.LABEL)
         side = "under" if self.LOW_IS_BAD else "over"
         canvas.caption.append((f"{bad.sum():,} {side} {limit:.3g}", Ink.PROBLEM if bad.any() else Ink.LABEL))

@@ -57,7 +57,7 @@ class VerdictPane(SweepPane):
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, scan = Canvas(width, height, scene.look), self.scan(scene)
         failures = dict.fromkeys(f"{point.label} failed: {error}" for point in scan.points for error in point.errors)
-        remarks = [(scan.verdict, Ink.NOTE if scan.is_problem else Ink.GOOD), *((f, Ink.PROBLEM) for f in failures)]
+        remarks = [(scan.verdict, Ink.NOTE if scan.is_problem else Ink.PLAIN), *((f, Ink.PROBLEM) for f in failures)]
         lines = [(line, ink) for text, ink in remarks for line in textwrap.wrap(text, max(width - 2, 1))]
         points = scan.points[: max(height - 1 - min(len(lines), _VERDICT_ROWS), 1)]
         draw_table(canvas, _columns(scan, list(points)))

@@ -15,11 +15,11 @@ class SamplerView(TraceView):
     hint: ClassVar[list[tuple[str, str]]] = [("i/o", "zoom")]
 
     def make_panes(self) -> list[Pane]:
-        return [SwapPane(), EnergyPane(), TreeDepthPane(), StepSizePane(), AcceptancePane(), LogDensityPane()]
+        return [StepSizePane(), AcceptancePane(), SwapPane(), EnergyPane(), TreeDepthPane(), LogDensityPane()]
 
     def pages(self) -> dict[str, Rows]:
-        swaps, energy, depth, step, acceptance, density = self.panes
+        step, acceptance, swaps, energy, depth, density = self.panes
         trace = self.scene.trace
         tempered = trace.info.sampler == "tempering" or any("swap_rates" in chain.tuning for chain in trace.chains)
         own = {"Swaps": [[swaps]]} if tempered else {"Energy and depth": [[energy, depth]]}
-        return own | {"Step and acceptance": [[step, acceptance]], "Log density": [[density]]}
+        return {"Step and acceptance": [[step, acceptance]], **own, "Log density": [[density]]}
