@@ -28,6 +28,10 @@ def index_of(chain: Path) -> Path | None:
     )
 
 
+def is_chain(path: Path) -> bool:
+    return bool(re.fullmatch(r"CODA.*chain[0-9]+\.txt", path.name) or index_of(path))
+
+
 def chains_of(index: Path) -> list[Path]:
     """The chains beside `index`, if its name is that of a CODA index."""
     stem = _stem(_INDEX, index)
@@ -50,11 +54,13 @@ class CodaReader(Reader):
 
     def look(self) -> None:
         if self.header:
-            if self.changed():
+            if self.current_stamp() != self.stamp:
                 raise Replaced
             return
         self.stamp = self.current_stamp()
-        self._index = index_of(self.path) or self.path
+        if not (index := index_of(self.path)):
+            raise fault(self.path, "its CODA index, such as CODAindex.txt, is not beside it.")
+        self._index = index
         entries = _entries(self._index)
         self._length = max(entry.stop for entry in entries)
         self.rows_ahead = Counter(entry.stop - entry.start for entry in entries).most_common(1)[0][0]

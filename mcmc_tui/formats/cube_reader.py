@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmc_tui.errors import InputError
 from mcmc_tui.formats.cube import VALUES_A_PIECE, Cube, Gatherer, Section
-from mcmc_tui.formats.reader import MOST_CHAINS, Header, Reader, Replaced, check_limit, fault
+from mcmc_tui.formats.reader import MOST_CHAINS, Damaged, Header, Reader, Replaced, check_limit, fault
 from mcmc_tui.formats.selection import Selection
 from mcmc_tui.trace import ChainTrace
 
@@ -19,24 +19,22 @@ _MOST_VALUES_A_PIECE = 1 << 22
 class CubeReader(Reader):
     """It opens the file afresh for each pass, so that it sees one that was replaced by a longer one."""
 
-    is_fragile = True
-
     def __init__(self, path: Path, selection: Selection) -> None:
         super().__init__(path, selection)
         self._names: list[str] = []
         self._columns: list[int] = []
-        self._stale = True
+        self._stale = self._was_fresh = True
 
     @abstractmethod
     def open(self) -> AbstractContextManager[Cube]: ...
 
     def look(self) -> None:
         stamp = self.current_stamp()
-        if stamp != self.stamp or not self.header:
-            self.stamp, self._stale = stamp, True
-            if not self.header:
-                with self._opened() as cube:
-                    self._start(cube)
+        self._stale |= stamp != self.stamp or self._was_fresh
+        self.stamp, self._was_fresh = stamp, stamp.is_fresh
+        if not self.header:
+            with self._opened() as cube:
+                self._start(cube)
 
     def pieces(self) -> Iterator[None]:
         if not self._stale:
@@ -64,7 +62,7 @@ class CubeReader(Reader):
             raise
         except Exception as error:  # HDF5, Zarr and zipfile each raise many kinds on damaged bytes
             detail = " ".join(str(error).split())[:200] or type(error).__name__
-            raise fault(self.path, f"the file is damaged or cut short ({detail}).") from error
+            raise fault(self.path, f"the file is damaged or cut short ({detail}).", kind=Damaged) from error
 
     def _start(self, cube: Cube) -> None:
         chains = len(cube.draws.lengths)

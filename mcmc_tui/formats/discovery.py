@@ -3,11 +3,9 @@
 import codecs
 import re
 import zipfile
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from mcmc_tui.errors import InputError
 from mcmc_tui.formats import coda, zarr
 from mcmc_tui.formats.coda import CodaReader
 from mcmc_tui.formats.hdf5 import Hdf5Reader
@@ -25,7 +23,7 @@ _SUFFIXES = {".csv", ".tsv", ".nc", ".nc4", ".netcdf", ".h5", ".hdf5", ".hdf", "
 _GENERIC = (TableReader, NpyReader, NpzReader)
 _SIGNATURES: dict[bytes, Kind] = {b"\x89HDF\r\n\x1a\n": Hdf5Reader, b"\x93NUMPY": NpyReader}
 _REFUSALS = {
-    b"CDF": "this is classic netCDF, which has no groups. Save it with ArviZ's to_netcdf.",
+    **dict.fromkeys((b"CDF\x01", b"CDF\x02", b"CDF\x05"), "this is classic netCDF. Save it with ArviZ's to_netcdf."),
     b"\x1f\x8b": "it is compressed. Unpack it with gunzip, or, if it is R's .rds, save the draws with write.csv.",
     b"\x80": "this looks like a Python pickle, which can run code, so it is not opened. Save the draws with ArviZ.",
     codecs.BOM_UTF16_LE: "this text is UTF-16. Save it as CSV in UTF-8.",
@@ -64,37 +62,36 @@ class Discovery:
         files: Files = {}
         for path in folder.iterdir():
             if path.suffix.lower() in _SUFFIXES and not path.name.startswith((".", "~$")):
-                with suppress(InputError if self._known else _NotDraws, FileNotFoundError):
+                with suppress(_NotDraws, FileNotFoundError):
                     files[path] = self._known.get(path) or _kind_in_folder(path)
         # Once a run is being followed, a copy that is saved beside it changes nothing.
-        kinds = set(self._known.values()) & set(files.values()) or _best(files.values())
-        return {path: kind for path, kind in files.items() if kind in kinds or kind is None}
+        chosen = [path for path in files if path in self._known] or _best(files)
+        kinds = {files[path] for path in chosen} & {StanReader, CodaReader}
+        # A file that is named like the chains is one of them, however it looks: none may be lost in silence.
+        families = {_family(path) for path in chosen}
+        return {path: kind for path, kind in files.items() if kind in kinds or _family(path) in families}
 
 
-class _NotDraws(InputError):
+class _NotDraws(Exception):
     """A file that is passed over in a folder."""
 
 
-def _best(kinds: Iterable[Kind | None]) -> set[Kind]:
-    found = {kind for kind in kinds if kind}
-    return found.difference(_GENERIC) or found
+def _best(files: Files) -> list[Path]:
+    known = [path for path, kind in files.items() if kind]
+    return [path for path in known if files[path] not in _GENERIC] or known or list(files)
+
+
+def _family(path: Path) -> str:
+    return re.sub("[0-9]+", "0", path.name)
 
 
 def _kind_in_folder(path: Path) -> Kind | None:
-    if path.suffix.lower() in (".txt", ".out"):
-        if coda.index_of(path):
-            return CodaReader
-        raise _NotDraws(str(path))
-    if path.is_dir() and not _is_zarr(path):
-        raise _NotDraws(str(path))
-    try:
-        kind = kind_of(path)
-    except InputError:
-        if path.suffix.lower() == ".csv":
-            raise
-        raise _NotDraws(str(path)) from None
+    is_log = path.suffix.lower() in (".txt", ".out") and not coda.is_chain(path)
+    if is_log or not (path.is_file() or _is_zarr(path)):
+        raise _NotDraws
+    kind = kind_of(path)
     if kind is StanReader and _is_stan_diagnostics(path):
-        raise _NotDraws(str(path))
+        raise _NotDraws
     return kind
 
 
@@ -109,15 +106,14 @@ def kind_of(path: Path) -> Kind | None:
     if head.startswith(b"PK\x03\x04"):
         return _kind_of_archive(path)
     if reason := next((reason for start, reason in _REFUSALS.items() if head.startswith(start)), None):
-        if b"\0" in head or not head.startswith(b"CDF"):
-            raise fault(path, reason)
+        raise fault(path, reason)
     if _STAN.search(head.removeprefix(codecs.BOM_UTF8)):
         return StanReader
     if b"\0" in head:
         raise fault(path, f"the format is not known. {KNOWN_FORMATS}")
     if b"\n" not in head and b"\r" not in head and len(head) < _HEAD_BYTES:
         return None
-    return CodaReader if coda.index_of(path) else TableReader
+    return CodaReader if coda.is_chain(path) else TableReader
 
 
 def _head(path: Path) -> bytes:

@@ -10,7 +10,7 @@ import numpy as np
 from mcmc_tui.diagnostics.report import parameter_rows
 from mcmc_tui.diagnostics.summary import Summary
 from mcmc_tui.formats.atomic import PathLike, replacing
-from mcmc_tui.formats.table_layout import as_cell
+from mcmc_tui.formats.table_columns import as_cell
 from mcmc_tui.trace import Trace
 
 _VALUES_A_WRITE = 1 << 14

@@ -11,7 +11,7 @@ from mcmc_tui.formats.arviz import Dataset, Stored
 from mcmc_tui.formats.cube import Cube
 from mcmc_tui.formats.cube_reader import CubeReader
 from mcmc_tui.formats.manifest import Manifest
-from mcmc_tui.formats.reader import fault
+from mcmc_tui.formats.reader import Damaged, fault
 
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable"
 
@@ -30,7 +30,9 @@ class Hdf5Reader(CubeReader):
                 groups = {name: _dataset(root[name]) for name in arviz.GROUPS if name in root}
                 yield arviz.cube_of(self.path, groups, saved)
             else:
-                raise fault(self.path, "this HDF5 file has neither ArviZ's posterior group nor an emcee chain.")
+                raise fault(
+                    self.path, "this HDF5 file has neither ArviZ's posterior group nor an emcee chain.", kind=Damaged
+                )
 
     def _manifest(self, root: Any) -> Manifest | None:
         attributes = _attributes(root)

@@ -12,7 +12,7 @@ from mcmc_tui.errors import InputError
 from mcmc_tui.formats.agreement import check_one_run, different_runs, merged_info
 from mcmc_tui.formats.atomic import PathLike
 from mcmc_tui.formats.discovery import Discovery
-from mcmc_tui.formats.reader import KNOWN_FORMATS, LOAD_FEWER, NothingYet, Reader, Replaced, fault
+from mcmc_tui.formats.reader import KNOWN_FORMATS, LOAD_FEWER, Damaged, NothingYet, Reader, Replaced, fault
 from mcmc_tui.formats.selection import Patterns, Selection
 from mcmc_tui.text import printable
 from mcmc_tui.trace import Trace
@@ -49,27 +49,22 @@ class Loader:
         """Read what is new, yielding every few milliseconds. After an InputError, the Trace keeps its rows."""
         for attempts_left in reversed(range(_ATTEMPTS)):
             try:
-                yield from self._update()
-                return
-            except (Replaced, InputError) as error:
-                caught_writing = isinstance(error, Replaced) or self._caught_writing()
-                if not (caught_writing and attempts_left):
-                    self.restart()
-                    raise error if isinstance(error, InputError) else self._fault("it keeps being rewritten.")
-                if isinstance(error, Replaced):
-                    self.restart()
-                time.sleep(_SECONDS_BETWEEN_ATTEMPTS)
-                yield
+                return (yield from self._update())
+            except Replaced:
+                self._restart()
+            except Damaged:
+                if not (attempts_left and any(reader.stamp.is_fresh for reader in self.readers.values())):
+                    raise
+            except InputError:
+                self._restart()
+                raise
+            time.sleep(_SECONDS_BETWEEN_ATTEMPTS)
+            yield
+        raise self._fault("it keeps being rewritten.")
 
-    def restart(self) -> None:
+    def _restart(self) -> None:
         self.readers, self._is_new = {}, True
         self._discovery.forget()
-
-    def _caught_writing(self) -> bool:
-        try:
-            return any(reader.is_fragile and reader.changed() for reader in self.readers.values())
-        except OSError:
-            return False
 
     def _update(self) -> Iterator[None]:
         try:

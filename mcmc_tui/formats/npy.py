@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mcmc_tui import memory
 from mcmc_tui.formats.cube import Block, Cube, Section
 from mcmc_tui.formats.cube_reader import CubeReader
-from mcmc_tui.formats.reader import MOST_CHAINS, MOST_COLUMNS, check_limit, fault
+from mcmc_tui.formats.reader import MOST_CHAINS, MOST_COLUMNS, Damaged, check_limit, fault
 from mcmc_tui.text import printable
 from mcmc_tui.trace import RunInfo, element_names
 
@@ -109,7 +109,9 @@ class _StoredArray:
         if self.dtype.hasobject:
             raise fault(path, "it holds pickled Python objects, which can run code, so it is not opened.")
         if size < self._start + math.prod(self.shape) * self.dtype.itemsize:
-            raise fault(path, f"the file is cut short: it is too small for an array of shape {self.shape}.")
+            raise fault(
+                path, f"the file is cut short: it is too small for an array of shape {self.shape}.", kind=Damaged
+            )
 
     def reshape(self, shape: tuple[int, ...]) -> "_StoredArray":
         """In place, and only to add axes of length 1."""

@@ -1,6 +1,7 @@
 """Reader: one file, read a short piece at a time, and read on from there when it grows."""
 
 import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from mcmc_tui.trace import ChainTrace, RunInfo
 
 MOST_COLUMNS = 2_000_000
 MOST_CHAINS = 10_000
+_SECONDS_FRESH = 2.0
 LOAD_FEWER = "Load only some parameters, with --parameters PATTERN."
 KNOWN_FORMATS = "mcmc-tui reads Stan CSV, ArviZ netCDF and Zarr, emcee HDF5, CODA, .npy, .npz, and CSV or TSV tables."
 
@@ -27,9 +29,13 @@ class NothingYet(InputError):
     """There is nothing to read, as when a sampler has only just started."""
 
 
-def fault(path: Path, message: str, line: int | None = None) -> InputError:
+class Damaged(InputError):
+    """The bytes make no sense, as may also happen for a moment while they are being written."""
+
+
+def fault(path: Path, message: str, line: int | None = None, kind: type[InputError] = InputError) -> InputError:
     place = path if line is None else f"{path}, line {line}"
-    return InputError(printable(f"{place}: {message}"))
+    return kind(printable(f"{place}: {message}"))
 
 
 def quoted(text: str) -> str:
@@ -54,6 +60,11 @@ class Stamp(NamedTuple):
     modified: float
     inode: int
 
+    @property
+    def is_fresh(self) -> bool:
+        """Whether its writer may still be at work, or could write again within one tick of the file's clock."""
+        return abs(time.time() - self.modified) < _SECONDS_FRESH
+
     @classmethod
     def of(cls, path: Path) -> "Stamp":
         # Opening, unlike a bare stat, makes NFS drop the attributes that it has cached.
@@ -76,8 +87,6 @@ class Header:
 
 
 class Reader(ABC):
-    is_fragile = False  # whether the file looks damaged while it is being written
-
     def __init__(self, path: Path, selection: Selection) -> None:
         self.path = path
         self.selection = selection
@@ -96,9 +105,6 @@ class Reader(ABC):
     @abstractmethod
     def pieces(self) -> Iterator[None]:
         """Append the rows that `look` found, yielding every few milliseconds. Raises Replaced."""
-
-    def changed(self) -> bool:
-        return self.current_stamp() != self.stamp
 
     def current_stamp(self) -> Stamp:
         return Stamp.of(self.path)

@@ -4,10 +4,13 @@ import itertools
 import time
 
 import numpy as np
+from numpy.typing import NDArray
 
+from mcmc_tui.diagnostics.wording import listed
 from mcmc_tui.formats.lines import Batch, decoded
 from mcmc_tui.formats.numbers import RowParser, cells, number
 from mcmc_tui.formats.reader import KNOWN_FORMATS, Header, Replaced, fault, natural_order
+from mcmc_tui.formats.table_columns import Columns
 from mcmc_tui.formats.table_layout import Layout, is_blank, layout_of
 from mcmc_tui.formats.text_reader import TextReader
 from mcmc_tui.marginal import Floats
@@ -38,26 +41,29 @@ class TableReader(TextReader):
         return batches
 
     def _start(self, layout: Layout) -> None:
-        names, places = list(layout.parameters), list(layout.parameters.values())
+        self._layout, self._columns = layout, (columns := Columns(self.path, layout))
+        names, places = list(columns.parameters), list(columns.parameters.values())
         chosen = self.selection.columns(names)
-        warmup = [] if layout.warmup is None else [layout.warmup]
-        columns = [places[index] for index in chosen], list(layout.statistics.values()), warmup
-        wanted = sorted(itertools.chain(*columns))
+        parts = (
+            [places[index] for index in chosen],
+            list(columns.statistics.values()),
+            [] if columns.warmup is None else [columns.warmup],
+            [] if columns.draw is None or columns.chain is not None else [columns.draw],
+        )
+        wanted = sorted(itertools.chain(*parts))
         self._parser = RowParser(
             self.path, layout.titles, wanted, layout.separator, layout.decimal_comma, allows_gaps=True
         )
-        self._values, self._statistics, self._warmup = (np.searchsorted(wanted, part) for part in columns)
-        self._layout = layout
+        self._values, self._statistics, self._warmup, self._draw = (np.searchsorted(wanted, part) for part in parts)
         self._by_label: dict[str, ChainTrace] = {}
+        self._first_draw: float | None = None
         self._recent: list[bytes] = []
         self._first_size = self.stamp.size
         self._taken_early = b""
-        info = RunInfo(self.path.stem)
-        info.dependent_chains = layout.chain is not None and "walker" in layout.titles[layout.chain].lower()
-        if layout.text_columns:
-            info.notes.append(printable(f"Columns of text were left out: {', '.join(layout.text_columns[:12])}."))
-        self._notes = list(info.notes)
-        self.header = Header([names[index] for index in chosen], list(layout.statistics), info, {"parameters": names})
+        self._notes = [printable(f"Columns of text were left out: {listed(columns.of_text)}.")] * bool(columns.of_text)
+        is_ensemble = columns.chain is not None and "walker" in layout.titles[columns.chain].lower()
+        info = RunInfo(self.path.stem, dependent_chains=is_ensemble)
+        self.header = Header([names[index] for index in chosen], list(columns.statistics), info, {"parameters": names})
 
     def add(self, batch: Batch) -> None:
         rows = {
@@ -75,15 +81,24 @@ class TableReader(TextReader):
     def _add_rows(self, lines: list[bytes], numbers: list[int]) -> None:
         rows = self._parser.parse(lines, numbers)
         self._recent = (self._recent + lines[-_LINES_JUDGED:])[-max(2, min(_LINES_JUDGED, len(lines) * 4)) :]
-        labels = np.array(self._labels(lines, numbers))
-        for label in dict.fromkeys(labels.tolist()):
+        labels = self._runs(rows) if self._columns.chain is None else np.array(self._labels(lines, numbers))
+        for label in np.unique(labels).tolist():
             own = labels == label
-            self._append(self._chain(label), rows[own], np.array(numbers)[own].tolist())
+            self._append(self._chain(str(label)), rows[own], np.array(numbers)[own])
+
+    def _runs(self, rows: Floats) -> NDArray[np.intp]:
+        """With no column for the chain, a new one begins wherever the count of draws starts again."""
+        if not self._draw.size:
+            return np.zeros(len(rows), np.intp)
+        draws = rows[:, self._draw[0]]
+        if self._first_draw is None:
+            self._first_draw = self._last_draw = draws[0]
+        restarts = (draws == self._first_draw) & (np.diff(draws, prepend=self._last_draw) < 0)
+        self._last_draw = draws[-1]
+        return max(1, len(self.chains)) + np.cumsum(restarts)
 
     def _labels(self, lines: list[bytes], numbers: list[int]) -> list[str]:
-        column, separator = self._layout.chain, self._layout.separator
-        if column is None:
-            return [""] * len(lines)
+        column, separator = self._columns.chain or 0, self._layout.separator
         split_at = separator.encode() if separator else None
         heads = [line.split(split_at, column + 1)[: column + 1] for line in lines]
         labels = [
@@ -103,12 +118,16 @@ class TableReader(TextReader):
             self.chains = [self._by_label[label] for label in sorted(self._by_label, key=natural_order)]
         return self._by_label[label]
 
-    def _append(self, chain: ChainTrace, rows: Floats, numbers: list[int]) -> None:
+    def _append(self, chain: ChainTrace, rows: Floats, numbers: NDArray[np.intp]) -> None:
         is_warmup = rows[:, self._warmup].any(axis=1)
         late = np.flatnonzero(is_warmup & (np.logical_or.accumulate(~is_warmup) | bool(chain.draws)))
         if late.size:
-            raise fault(self.path, "a row of warmup comes after its chain's first draw.", numbers[late[0]])
-        self.make_room(chain, chain.rows + len(rows), self.rows_ahead * 21 // 20 if self._layout.chain is None else 0)
+            raise fault(self.path, "a row of warmup comes after its chain's first draw.", int(numbers[late[0]]))
+        self.make_room(
+            chain,
+            chain.rows + len(rows),
+            self.rows_ahead * 21 // 20 if self._columns.chain is None and not self._draw.size else 0,
+        )
         chain.append(rows.take(self._values, axis=1), rows.take(self._statistics, axis=1), warmup=int(is_warmup.sum()))
 
     def settle(self) -> None:

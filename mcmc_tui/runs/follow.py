@@ -13,7 +13,6 @@ from mcmc_tui.runs.growth import Growth
 from mcmc_tui.runs.saved import attach_exact
 from mcmc_tui.runs.source import Phase, Progress, Source
 
-
 POLL_SECONDS = 0.25
 _SECONDS_BETWEEN_REPORTS = 0.05
 # A pass that takes longer than this shows as loading.
@@ -31,7 +30,7 @@ class Follow(Source):
         self._growth = Growth()
         self._progress = Progress(Phase.LOADING)
         self._reported: object = None
-        self._has_loaded = False
+        self._has_loaded = self._is_in_trouble = False
 
     def progress(self) -> Progress:
         return Progress(Phase.FAILED, self._progress.done, self._progress.total) if self.error else self._progress
@@ -39,24 +38,26 @@ class Follow(Source):
     def _fill(self) -> None:
         while not self._stopping.is_set():
             effort = time.thread_time()
-            pause = self.poll()
+            self.poll()
             if not self._watch:
                 return
+            longest = 60.0 if self._is_in_trouble else 2.0  # after a fault, a pass reads everything again
             # However costly the files are to look at, the wait keeps that to a small part of a core.
-            self._stopping.wait(max(pause, min(5.0, 10 * (time.thread_time() - effort))))
+            self._stopping.wait(max(POLL_SECONDS, min(longest, 10 * (time.thread_time() - effort))))
 
-    def poll(self) -> float:
-        """Make one pass over the files, and say how many seconds to wait before the next."""
+    def poll(self) -> None:
+        """Make one pass over the files."""
         try:
             self._read()
+            self._is_in_trouble = False
         except InputError as error:
             if not (self._watch and (self._has_loaded or isinstance(error, NothingYet))):
+                self._take_trace()
                 raise
             # A rerun replaces its files one at a time, so what is wrong now may be right soon.
-            phase = Phase.STOPPED if self._has_loaded else Phase.STARTING
-            self._report(Progress(phase, self._progress.done * self._has_loaded, remark=str(error)))
-            return 4 * POLL_SECONDS
-        return POLL_SECONDS
+            self._is_in_trouble = True
+            done = self.trace.rows // max(1, len(self.trace.chains))
+            self._report(Progress(Phase.STOPPED if self._has_loaded else Phase.STARTING, done, remark=str(error)))
 
     def _read(self) -> None:
         started = reported = time.monotonic()
@@ -66,7 +67,7 @@ class Follow(Source):
                 return
             if (now := time.monotonic()) - reported > _SECONDS_BETWEEN_REPORTS:
                 reported = now
-                if not self._has_loaded or now - started > _SECONDS_UNNOTICED:
+                if not self._is_in_trouble and (not self._has_loaded or now - started > _SECONDS_UNNOTICED):
                     self._report_loading()
         self._has_loaded = True
         self._take_trace()
