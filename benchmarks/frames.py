@@ -7,18 +7,21 @@ twenty frames a second. Times are processor time, which a busy machine disturbs 
 import asyncio
 import sys
 import time
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from mcmc_tui.ui.scene import KeptRun
+from mcmc_tui.ui.views import VIEWS
 from tests.views.stage import Stage
 from tests.views.traces import cut_at, normal_trace, scene_of
 
-SIZE = 128, 43
+SIZE, PANE_SIZE = (122, 43), (120, 16)
 LENGTHS = 10_000, 1_000_000
 FRAMES, FRAME_SECONDS = 200, 0.05
-VIEWS = "overview", "summary", "pairs", "mixing", "sampler", "compare"
+SLUGS = "overview", "summary", "pairs", "mixing", "sampler", "compare"
 
 
 def long_run(rows):
@@ -50,20 +53,35 @@ async def frame_costs(slug, trace, scene, rows):
         return a_frame, clocks() - before
 
 
+def picture_cost(pane, trace, scene, rows):
+    """Of one picture of a live pane, with no resting between them."""
+    scenes = [replace(scene, trace=cut_at(trace, rows + frame)) for frame in range(FRAMES + 1)]
+    pane.picture(scenes[0], *PANE_SIZE)
+    before = clocks()
+    for grown in scenes[1:]:
+        pane.picture(grown, *PANE_SIZE)
+    return (clocks() - before)[0] / FRAMES
+
+
 async def long_runs(slugs):
-    costs = {}
+    costs, pictures = {}, defaultdict(list)
     for rows in LENGTHS:
         trace = long_run(rows)
         scene = scene_of(trace)
         scene = replace(scene, kept=(KeptRun("before", trace, scene.analysis),))
         for slug in slugs:
             costs[slug, rows] = await frame_costs(slug, trace, scene, rows)
+            for pane in (pane for row in VIEWS[slug]().rows() for pane in row if pane.is_live):
+                pictures[f"{slug}: {pane.label}"].append(picture_cost(pane, trace, scene, rows))
     print(f"ms at {LENGTHS[0]:,} and {LENGTHS[1]:,} draws a chain")
     print(f"{'':10}{'frame, drawing thread':>24}{'frame, all threads':>24}{'new parameter, drawing':>26}{'all':>14}")
     for slug in slugs:
         (short, short_key), (long, long_key) = (costs[slug, rows] for rows in LENGTHS)
         frames = "".join(f"{a:10.2f}{b:7.2f}  x{b / a:4.2f}" for a, b in zip(short, long, strict=True))
         print(f"{slug:10}{frames}{short_key[0]:19.0f}{long_key[0]:7.0f}{short_key[1]:7.0f}{long_key[1]:7.0f}")
+    print("\nms for each picture of a live pane")
+    for name, (short, long) in pictures.items():
+        print(f"{name:36}{short:6.2f}{long:6.2f}  x{long / short:4.2f}")
 
 
 async def many_parameters():
@@ -87,5 +105,6 @@ async def many_parameters():
 
 
 if __name__ == "__main__":
-    asyncio.run(long_runs(sys.argv[1:] or VIEWS))
-    asyncio.run(many_parameters())
+    with threadpool_limits(1):  # as in the app
+        asyncio.run(long_runs(sys.argv[1:] or SLUGS))
+        asyncio.run(many_parameters())

@@ -73,6 +73,10 @@ class Canvas:
     def changes(self, earlier: "Canvas") -> Iterator[tuple[int, int, int]]:
         """Row, first column and width of each row's part that differs from a canvas of the same size."""
         changed = (self.cells != earlier.cells) | (self.inks != earlier.inks)
+        # Both cells of a wide character go together, or the screen would be sent half of it.
+        tails = ((self.cells == _TAIL) | (earlier.cells == _TAIL))[:, 1:]
+        changed[:, 1:] |= tails & changed[:, :-1]
+        changed[:, :-1] |= tails & changed[:, 1:]
         for row in np.flatnonzero(changed.any(axis=1)).tolist():
             columns = np.flatnonzero(changed[row])
             yield row, int(columns[0]), int(columns[-1] - columns[0]) + 1

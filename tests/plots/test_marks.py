@@ -103,3 +103,10 @@ def test_a_wide_character_that_is_cut_leaves_no_half():
     canvas = Canvas(5, 1, Look())
     canvas.write(0, 0, "北京北京")
     assert str(canvas) == "北京…"
+
+
+def test_a_changed_wide_character_is_sent_whole():
+    earlier, later = Canvas(8, 1, Look()), Canvas(8, 1, Look())
+    earlier.write(0, 0, "a[北]")
+    later.write(0, 0, "a[京]")
+    assert list(later.changes(earlier)) == [(0, 2, 2)]

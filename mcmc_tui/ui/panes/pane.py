@@ -17,7 +17,7 @@ from mcmc_tui.ui.panes.frame import Frame
 from mcmc_tui.ui.panes.reading import Memo, NothingToDraw
 from mcmc_tui.ui.scene import Scene
 
-_QUICK_ROWS = 60_000  # of all chains: few enough to read between two keys
+_QUICK_ROWS, _QUICK_CHAINS = 60_000, 16  # few enough to read between two keys
 _PATIENCE = 0.15  # seconds for which the answer to an earlier question may stay on the screen
 # A thread for each pane would crowd out the one that draws. With two, live panes never wait behind diagnostics.
 _LIVE_PAINTER, _SLOW_PAINTER = ThreadPoolExecutor(1, "live painter"), ThreadPoolExecutor(1, "slow painter")
@@ -63,7 +63,7 @@ class Pane(Frame, can_focus=True):
 
     def is_quick(self, scene: Scene) -> bool:
         """Whether `paint` is sure to be quick enough for the thread that draws."""
-        return self.is_live and scene.trace.rows <= _QUICK_ROWS
+        return self.is_live and scene.trace.rows <= _QUICK_ROWS and len(scene.trace.chains) <= _QUICK_CHAINS
 
     def question(self, scene: Scene) -> Hashable:
         """What the user chose that shapes the picture. A change is painted at once."""

@@ -74,6 +74,7 @@ class TracePane(ParameterPane):
         canvas.caption += cursor_remark(scene)
         draw_traces(canvas, strands, x, y, lanes=not scene.controls.overlaid)
         canvas.caption += quantity.remarks()
+        canvas.caption += [("left, right: pan  0: whole run", Ink.LABEL)] * bool(scene.controls.window)
         return canvas
 
     def _strands(self, scene: Scene, quantity: Quantity) -> list[Strand]:

@@ -60,6 +60,8 @@ class DivergenceView(View):
     def action_replay(self) -> None:
         if self.scene.controls.cursor:
             self.post_message(Replay(*self.scene.controls.cursor))
+        else:
+            self.notify("Point at a divergence first, with d.")
 
     def is_new_run(self, scene: Scene) -> bool:
         return scene.trace.columns is not self.scene.trace.columns
