@@ -40,7 +40,7 @@ class Table:
             if type(value := self.content[key]) is not kind:
                 raise InputError(f"This must be {_KINDS[kind]}.")
             if choices is not None and value not in choices:
-                raise unknown_name(key, value, choices)
+                raise unknown_name(key, str(value), choices)
             return value
 
     def part(self, key: str, keys: Collection[str] | None = None) -> "Table | None":

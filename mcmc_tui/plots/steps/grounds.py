@@ -9,6 +9,7 @@ from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.scale import Scale, finite, plotted
 from mcmc_tui.runs.survey import Backdrop
 
+_FULLY_GROWN = 40  # draws
 _MOST_QUARTERS = 400
 _CLOSEST_UNASKED = 3
 
@@ -20,6 +21,11 @@ class Ground:
     recent: Floats  # the latest draws
     points: Floats  # of the transition, from where it began to where it ended
     zoom: int = 0  # doublings
+
+    @property
+    def build_up(self) -> float:
+        """How far the marginals have grown. At first each draw adds a fixed amount, so that they are seen to pile up."""
+        return min(len(self.sample) / _FULLY_GROWN, 1)
 
     def scale(self, axis: int) -> Scale:
         """The target's bulk, or a part of it around the walker. It moves in steps, and only to keep the walker in."""

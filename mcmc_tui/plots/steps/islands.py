@@ -4,16 +4,14 @@ import numpy as np
 
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.area import Area
-from mcmc_tui.plots.canvas import Canvas, Phrase
+from mcmc_tui.plots.axes import UNIT
+from mcmc_tui.plots.canvas import Canvas, Ints, Phrase
 from mcmc_tui.plots.histograms import draw_bars
 from mcmc_tui.plots.look import ASCII, Ink, Look
 from mcmc_tui.plots.scale import Scale
 from mcmc_tui.plots.steps.beat import Beat, Mark, Stroke
 from mcmc_tui.plots.steps.figures import shares_between
 from mcmc_tui.plots.steps.grounds import Ground
-
-_LABELS = ("island", "people", "visits")
-_FEWEST_VISITS = 20
 
 
 def legend(look: Look) -> list[Phrase]:
@@ -26,32 +24,34 @@ def _people_glyph(look: Look) -> str:
 
 def draw_islands(canvas: Canvas, width: int, height: int, ground: Ground, beat: Beat) -> None:
     """In the top left `width` x `height` cells of the canvas. There is sea on both sides."""
-    islands, density = ground.backdrop.grids[1], ground.backdrop.density
-    people = density / density.sum()
+    islands, people = ground.backdrop.grids[1], ground.backdrop.density / ground.backdrop.density.sum()
     visits = shares_between(np.append(islands, islands[-1] + 1) - 0.5, ground.sample[:, 1])
-    growing = visits * min(len(ground.sample) / _FEWEST_VISITS, 1)
     left = 7 if width >= 44 else 1
     pitch = max((width - left) // len(islands), 1)
-    bar = max(pitch * 2 // 5, 1)
     middles = left + pitch * np.arange(len(islands)) + pitch // 2
     sky, foot = (2, 3) if height >= 9 else (1, 1)
-    peak = max(1.2 * people.max(), np.ceil(growing.max() * 10) / 10)
-    area = Area(canvas, 0, sky, width, max(height - sky - foot, 1), Scale(0, width), Scale(0, peak))
-    if height > sky + foot:
-        for shares, first, ink in ((people, -bar, Ink.WARMUP), (growing, 0, Ink.DRAWS)):
-            heights = np.zeros(max(width, middles[-1] + bar))
-            heights[(middles[:, None] + first + np.arange(bar)).ravel()] = np.repeat(shares, bar)
-            draw_bars(area, heights[:width], ink)
-        is_full = area.cells == canvas.look.glyphs.rising[-1]
-        area.put(is_full & (area.inks == Ink.WARMUP), canvas.look.text(_people_glyph(canvas.look)), Ink.WARMUP)
-    texts = [f"{island:.0f}" for island in islands], _percentages(people), _percentages(visits)
-    for row, label, line, ink in zip(
-        range(height - foot, height), _LABELS, texts, (Ink.STRONG, Ink.LABEL, Ink.SHADE + 2), strict=False
-    ):
-        canvas.write(0, row, label, Ink.LABEL, room=(left - 1))
-        for middle, text in zip(middles.tolist(), line, strict=True):
-            canvas.write(middle - (len(text) + 1) // 2, row, text, ink, room=min(pitch, width - middle + 1))
+    area = Area(canvas, 0, sky, width, height - sky - foot, UNIT, UNIT)
+    _draw_pairs_of_bars(area, middles, max(pitch * 2 // 5, 1), people, visits * ground.build_up)
+    lines = [
+        ("island", [f"{island:.0f}" for island in islands], Ink.STRONG),
+        ("people", _percentages(people), Ink.LABEL),
+        ("visits", _percentages(visits), Ink.SERIES),
+    ]
+    for row, (label, texts, ink) in enumerate(lines[:foot], height - foot):
+        canvas.write(0, row, label, Ink.LABEL, room=left - 1)
+        for middle, text in zip(middles.tolist(), texts, strict=True):
+            canvas.write(middle - (len(text) + 1) // 2, row, text, ink, room=pitch)
     _draw_traveller(area.strip(-sky, 1), beat, middles[0] - 1 - pitch * islands[0], pitch)
+
+
+def _draw_pairs_of_bars(area: Area, middles: Ints, bar: int, people: Floats, visits: Floats) -> None:
+    area, look = area.scaled(Scale(0, max(1.2 * people.max(), np.ceil(visits.max() * 10) / 10))), area.canvas.look
+    for shares, first, ink in ((people, -bar, Ink.WARMUP), (visits, 0, Ink.DRAWS)):
+        heights = np.zeros(max(area.width, middles[-1] + bar))
+        heights[(middles[:, None] + first + np.arange(bar)).ravel()] = np.repeat(shares, bar)
+        draw_bars(area, heights[: area.width], ink)
+    is_people = (area.cells == look.glyphs.rising[-1]) & (area.inks == Ink.WARMUP)
+    area.put(is_people, look.text(_people_glyph(look)), Ink.WARMUP)
 
 
 def _percentages(shares: Floats) -> list[str]:

@@ -19,7 +19,6 @@ from mcmc_tui.plots.steps.strokes import draw_line, draw_mark
 from mcmc_tui.runs.survey import Backdrop
 
 _HEIGHTS = Scale(0, 1.15)
-_FEWEST_DRAWS = 40
 
 
 def draw_hill(canvas: Canvas, width: int, height: int, ground: Ground, beat: Beat) -> None:
@@ -77,7 +76,7 @@ def _draw_draws(area: Area, ground: Ground) -> None:
     backdrop, values, columns = ground.backdrop, ground.sample[:, 1], max(area.width // 24, 1)
     edges = area.x.value_at(np.arange(0, area.width + columns, columns) / area.width)
     mass = np.trapezoid(backdrop.density, backdrop.grids[1])
-    shares = shares_between(edges, values) * min(len(values) / _FEWEST_DRAWS, 1)
+    shares = shares_between(edges, values) * ground.build_up
     heights = np.repeat(shares * mass / (area.x.span * columns / area.width), columns)[: area.width]
     area = area.scaled(Scale(0, 1.3 ** np.ceil(np.log(max(heights.max(), 1.2)) / np.log(1.3))))
     draw_bars(area, heights, Ink.DRAWS)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_tui.marginal import Floats, Marginal
+from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.area import Area, glyph_table
 from mcmc_tui.plots.axes import framed
 from mcmc_tui.plots.canvas import Canvas
@@ -17,7 +17,6 @@ from mcmc_tui.plots.steps.shading import has_tones, plane_tones, shade
 from mcmc_tui.plots.steps.strokes import draw_line, in_cells
 
 _WIDENING, _ASCII_WIDENING = " ▏▎▍▌▋▊▉█", " |#"
-_FEWEST_DRAWS = 40  # below this, a draw adds a fixed amount to its bar, so that the marginals are seen to build up
 
 
 def draw_plane(canvas: Canvas, width: int, height: int, ground: Ground, beat: Beat) -> None:
@@ -59,10 +58,10 @@ def _draw_points(area: Area, points: Floats, ink: int) -> None:
         area.stamp(area.columns(points[:, 0]), area.rows(points[:, 1]), "·", ink)
 
 
-def _marginal(scale: Scale, bins: int, values: Floats, exact: Marginal | None) -> tuple[Floats, Floats]:
+def _marginal(scale: Scale, bins: int, ground: Ground, axis: int) -> tuple[Floats, Floats]:
     """The heights of the bars and of the exact marginal, as fractions of the room for them."""
-    edges = scale.value_at(np.linspace(0, 1, bins + 1))
-    shares = shares_between(edges, values) * min(len(values) / _FEWEST_DRAWS, 1)
+    edges, exact = scale.value_at(np.linspace(0, 1, bins + 1)), ground.backdrop.marginals[axis]
+    shares = shares_between(edges, ground.sample[:, axis]) * ground.build_up
     expected = np.diff(exact.cdf(edges)) if exact else np.zeros(bins)
     peak = max(headroom(shares.max()) * bool(shares.any()), 1.25 * expected.max(), 1e-12)
     return shares / peak, expected / peak
@@ -72,10 +71,7 @@ def _draw_upper_marginal(area: Area, ground: Ground) -> None:
     columns = 1 + area.width // 50
     bins = -(-area.width // columns)
     scale = Scale(area.x.low, area.x.low + area.x.span * bins * columns / area.width, area.x.log)
-    bars, exact = (
-        np.repeat(heights, columns)[: area.width]
-        for heights in _marginal(scale, bins, ground.sample[:, 0], ground.backdrop.marginals[0])
-    )
+    bars, exact = (np.repeat(heights, columns)[: area.width] for heights in _marginal(scale, bins, ground, 0))
     area = area.scaled(Scale(0, 1))
     draw_bars(area, bars, Ink.DRAWS)
     draw_outline(
@@ -84,7 +80,7 @@ def _draw_upper_marginal(area: Area, ground: Ground) -> None:
 
 
 def _draw_side_marginal(area: Area, ground: Ground) -> None:
-    bars, exact = _marginal(area.y, area.height, ground.sample[:, 1], ground.backdrop.marginals[1])
+    bars, exact = _marginal(area.y, area.height, ground, 1)
     widening = _ASCII_WIDENING if area.canvas.look.glyphs is ASCII else _WIDENING
     steps = len(widening) - 1
     levels = np.ceil(bars[::-1] * area.width * steps).astype(np.intp)

@@ -75,7 +75,9 @@ class LessonPanel(Panel):
         shown = self.place, id(scene.analysis), is_as_set, has_ended, sweep and (sweep.done, sweep.finished)
         if shown != self._shown:
             self._shown, self._analysis = shown, scene.analysis  # held, so that no other can take its `id`
-            evidence = Evidence(scene.trace, scene.analysis, sweep and sweep.scan()) if scene.analysis else None
+            evidence = (
+                Evidence(scene.trace, scene.analysis, sweep.scan() if sweep else None) if scene.analysis else None
+            )
             self._write(evidence, is_as_set, has_ended and (not sweep or sweep.finished))
         if self._owes_replay and has_ended:
             self._owes_replay = False

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.look import Ink
-from mcmc_tui.plots.steps.beat import MOVE, PROPOSAL, VOID, Beat, Figure, Mark, Stroke
+from mcmc_tui.plots.steps.beat import MOVE, PROPOSAL, VOID, Beat, Mark, Stroke
 from mcmc_tui.plots.steps.instruments import ladder, replica_ink, replica_tag
 from mcmc_tui.plots.steps.stories.verdict import against
 from mcmc_tui.runs.recording import Transition
@@ -47,7 +47,7 @@ def beats(transition: Transition, spec: RunSpec) -> Iterator[Beat]:
     yield Beat("New draw", words, [*figures, last], Ink.GOOD, ladder(temperatures, rates, {}))
 
 
-def _tags(places: Floats) -> list[Figure]:
+def _tags(places: Floats) -> list[Mark]:
     return [Mark(place.copy(), replica_tag(level), replica_ink(level)) for level, place in enumerate(places)][::-1]
 
 

@@ -22,8 +22,10 @@ def beats(transition: Transition, spec: RunSpec) -> Iterator[Beat]:
         figures += [Stroke(points[archived], Ink.EXACT, arrow=True), Mark(points[archived[0]], "•", Ink.EXACT)]
         words = "Their difference has the size and slant of the target."
         yield Beat("Two past draws", words, [*figures, walker], Ink.EXACT, spent=0)
-    words = _on_islands(*jump[:, 1], ratio) if spec.target.discrete else _proposed(spec, events[row, 2], ratio)
-    offer = [Stroke(jump, MOVE), Mark(jump[1], PROPOSAL, MOVE), walker]
+    words = (
+        _on_islands(jump[0, 1], jump[1, 1], ratio) if spec.target.discrete else _proposed(spec, events[row, 2], ratio)
+    )
+    offer: list[Figure] = [Stroke(jump, MOVE), Mark(jump[1], PROPOSAL, MOVE), walker]
     yield Beat("Proposal", words, [*figures, *offer], instrument=gauge(ratio))
     move = Stroke(jump, Ink.GOOD if is_accepted else VOID, dashed=not is_accepted)
     yield verdict(events[row + 1], jump[0], jump[1], [*figures, move])
