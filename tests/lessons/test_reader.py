@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmc_tui.cli import group
+from mcmc_tui.cli.group import commands
 from mcmc_tui.errors import InputError
 from mcmc_tui.lessons import BUILT_IN, lesson_path, reader
 from mcmc_tui.ui.lessons.choosing import load
@@ -105,7 +105,7 @@ def test_a_lesson_can_ask_for_every_pace():
 
 def test_the_command_lists_lessons_and_checks_one(tmp_path):
     def learn(*arguments):
-        return CliRunner().invoke(group, ["learn", *arguments])
+        return CliRunner().invoke(commands, ["learn", *arguments])
 
     assert [line.split()[1] for line in learn("--list").output.splitlines()] == list(BUILT_IN)
     assert learn("6", "--list").output == learn("divergences", "--list").output

@@ -119,7 +119,7 @@ def test_a_line_keeps_its_direction_on_its_way_out_of_sight():
     def line_to(end):
         area = Area(Canvas(40, 10, Look()), 0, 0, 40, 10, Scale(0, 1), Scale(0, 1))
         draw_line(area, np.array([[0.01, 0.01], end]), Ink.PLAIN)
-        return str(area.canvas)
+        return np.argwhere(area.canvas.cells != " ").tolist()
 
     assert line_to([3e200, 1e200]) == line_to([3.01, 1.01]) != line_to([1, 1])
 

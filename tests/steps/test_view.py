@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mcmc_tui.formats import netcdf
-from mcmc_tui.runs.executors import Processes
+from mcmc_tui.runs.processes import Processes
 from mcmc_tui.runs.run import sample_here
 from mcmc_tui.runs.spec import plan
 from mcmc_tui.trace import Trace
@@ -82,7 +82,7 @@ async def test_exact_gibbs_has_nothing_to_tune():
     async with stepping(walk("normal", "gibbs")) as user:
         await user.do()
         await user.do(">")
-        assert "nothing to tune" in user.text
+        assert "an exact draw from a conditional" in user.text
 
 
 @pytest.mark.parametrize("size", [NARROW, WIDE])
@@ -139,7 +139,7 @@ async def test_draws_of_another_program_have_no_steps():
     async with stepping(Trace.from_arrays(np.random.default_rng(0).normal(size=(2, 50, 2)))) as user:
         await user.do()
         await user.do("space", "right", ">", "b", "0", "d")
-        assert "another program" in user.text
+        assert "recorded from mcmc-tui's own samplers" in user.text
 
 
 @driven

@@ -24,7 +24,7 @@ class Ground:
 
     @property
     def build_up(self) -> float:
-        """How far the marginals have grown. At first each draw adds a fixed amount, so that they are seen to pile up."""
+        """How far the marginals have grown. At first each draw adds a fixed amount, so they are seen to pile up."""
         return min(len(self.sample) / _FULLY_GROWN, 1)
 
     def scale(self, axis: int) -> Scale:

@@ -18,10 +18,11 @@ class Path:
         self.errors = transition.events[self.rows, 1]
         self.ways = np.sign(transition.events[self.rows, 2])
         self.places = np.where(self.ways > 0, np.cumsum(self.ways > 0), -np.cumsum(self.ways < 0))
-        # The short steps that count are those of a step's last attempt, which nothing parts from its LEAPFROG.
-        others = np.flatnonzero(kinds != Event.MICRO_STEP)
+        # The short steps that count are those of a step's last attempt: all since the last HALVING, or the step before.
+        others = np.flatnonzero(~np.isin(kinds, (Event.MICRO_STEP, Event.IRREVERSIBLE)))
         self._firsts = others[np.searchsorted(others, self.rows) - 1] + 1
-        self.pieces = np.maximum(self.rows - self._firsts, 1)
+        short_steps = np.cumsum(kinds == Event.MICRO_STEP)
+        self.pieces = np.maximum(short_steps[self.rows] - short_steps[self._firsts - 1], 1)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -38,7 +39,9 @@ class Path:
     def arm(self, way: float, since: int, taken: int) -> Floats:
         """The line of those steps from `since` up to `taken` that went one way."""
         steps = since + np.flatnonzero(self.ways[since:taken] == way)
-        parts = [self._points[row - pieces + 1 : row + 1] for row, pieces in self._spans(steps)]
+        parts = [
+            self._points[first : last + 1] for first, last in zip(self._firsts[steps], self.rows[steps], strict=True)
+        ]
         return np.vstack([self.tip(way, since), *parts])
 
     def line(self, taken: int) -> Floats:
@@ -56,8 +59,3 @@ class Path:
 
     def energy(self, since: int, taken: int, *, failed: bool = False) -> Instrument:
         return energy(self.places, self.errors, taken, taken - since, failed)
-
-    def _spans(self, steps: np.ndarray) -> list[tuple[int, int]]:
-        # A refined step's last piece and its LEAPFROG are the same point.
-        pieces = self.pieces[steps]
-        return list(zip(self.rows[steps].tolist(), (pieces + (pieces > 1)).tolist(), strict=True))
