@@ -65,7 +65,7 @@ async def test_the_summary_scrolls_sorts_and_filters():
         assert stage.scene.parameter == "p[2]"
         await stage.press("end", "up")
         assert "▸p[298]" in stage.text() and "286 to 300 of 300" in stage.text()
-        await stage.press("greater_than_sign", "exclamation_mark", "home")
+        await stage.press("greater_than_sign", "exclamation_mark", "down")
         assert stage.scene.parameter == trace.names[stage.scene.analysis.summary.mean.argmax()]
         await stage.change(search="P[17")
         assert stage.text().count("p[17") == 11 and "p[18" not in stage.text()

@@ -134,12 +134,14 @@ class Pane(Frame, can_focus=True):
         else:
             canvas, seconds = painted.job.result()
             # Resting in proportion to the work keeps a pane's share of the processor small at any length of run.
-            self._answer(canvas, self._asked, max(0.06, 4 * seconds) if self.is_live else max(0.4, 25 * seconds))
+            self._answer(canvas, self._asked, max(0.06, 4 * seconds) if self.is_live else max(0.4, 50 * seconds))
         self.redraw()
 
     def _rest_left(self) -> float:
-        has_ended = self.scene.trace.info.complete and not self._painted_scene.trace.info.complete
-        return 0.0 if self._hurried or has_ended else self._rested_at - time.monotonic()
+        """There is no rest if the run has ended or doubled since it was painted."""
+        now, then = self.scene.trace, self._painted_scene.trace
+        is_outdated = now.info.complete > then.info.complete or now.rows > 2 * then.rows
+        return 0.0 if self._hurried or is_outdated else self._rested_at - time.monotonic()
 
     def _wake(self) -> None:
         self._alarm = None

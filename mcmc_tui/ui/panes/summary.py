@@ -95,10 +95,12 @@ class TablePane(SummaryPane):
         return canvas
 
     def move(self, rows: int) -> None:
-        """Choose the parameter so many rows further down."""
+        """Choose the parameter so many rows further down than the chosen one or, if that is out of sight, the top."""
         if len(self._listed):
             at = self._place(self.scene)
-            self._choose(0 if at is None else at + rows)
+            if at is None or not self._first <= at < self._first + self.canvas.height - 1:
+                at = self._first - (rows > 0)
+            self._choose(at + rows)
 
     def on_click(self, click: events.Click) -> None:
         if (at := click.get_content_offset(self)) and at.y and len(self._listed):
