@@ -60,7 +60,7 @@ class ChainTrace:
         self._statistics = np.empty((0, statistics))
         self.rows = 0
         self.warmup = 0
-        # For a divergent row, the parameters at the point where the integrator failed.
+        # For a divergent row, the parameters where the integrator failed: the start of the step that blew up.
         self.failures: dict[int, Floats] = {}
         # Facts about the tuned sampler as JSON values, such as tempering's swap_rates.
         self.tuning: dict[str, Any] = {}

@@ -49,6 +49,8 @@ def _farewell(source: Source) -> str:
         return printable(f"Stopped. {source.error}")
     if not path:
         return "Stopped."
+    if not any(chain.state for chain in trace.chains):
+        return printable(f"Stopped, and saved in {path}")
     stored = trace.info.spec or {}
     words = ["mcmc-tui", "resume", str(path), *(["--model", stored["model_file"]] if stored.get("model_file") else [])]
     return printable(f"Stopped at {trace.draws:,} draws a chain, and saved. To go on: {shlex.join(words)}")

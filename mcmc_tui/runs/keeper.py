@@ -2,18 +2,29 @@
 
 import time
 from pathlib import Path
+from typing import Protocol
 
 from mcmc_tui.errors import InputError
 from mcmc_tui.runs import recent
-from mcmc_tui.runs.ledger import Ledger
+from mcmc_tui.trace import Trace
 
 _SHORTEST_INTERVAL = 2.0
 _WORK_FOR_EACH_SAVE = 19  # so that saving takes at most 5% of the time
 _WORTH_A_COPY = 5.0  # seconds of sampling
 
 
+class Keepable(Protocol):
+    @property
+    def seconds(self) -> float:
+        """How long the run would take to redo."""
+
+    def snapshot(self) -> Trace: ...
+
+    def remark(self, *notes: str) -> None: ...
+
+
 class Keeper:
-    def __init__(self, ledger: Ledger, output: Path | None, overwrite: bool, autosave: bool) -> None:
+    def __init__(self, ledger: Keepable, output: Path | None, overwrite: bool, autosave: bool) -> None:
         self._ledger, self._output, self._overwrite, self._autosave = ledger, output, overwrite, autosave
         self._copy: Path | None = None
         self._due = time.monotonic() + _SHORTEST_INTERVAL / 2

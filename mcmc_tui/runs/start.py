@@ -41,4 +41,4 @@ def start(
         raise InputError("CmdStan samples a fixed number of draws: a Stan program takes no --until-ess.", "until_ess")
     from mcmc_tui.runs.cmdstan import CmdStanRun
 
-    return CmdStanRun(spec, workers.cores, output=output, overwrite=overwrite)
+    return CmdStanRun(spec, workers.cores, output=output, overwrite=overwrite, autosave=autosave)

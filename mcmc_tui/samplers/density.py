@@ -33,7 +33,8 @@ class Density(NamedTuple):
     data: Floats
     by_differences: bool
     outcome: Record
-    failed_at: Floats  # where the model raised, or else where the last divergence ended
+    failed_at: Floats  # where the model raised, or else where the last divergent step began
+    step_origin: Floats  # where the last leapfrog step began
 
 
 @inlined

@@ -63,7 +63,7 @@ def target_accept(default: float) -> Setting:
 
 @inlined
 def leapfrog(point: Point, density: Density, metric: Metric, step: float) -> None:
-    kick_and_drift(point.position, point.momentum, point.gradient, metric, step)
+    kick_and_drift(point.position, point.momentum, point.gradient, density.step_origin, metric, step)
     log_density = density_and_gradient(density, point.position, point.gradient, metric.scale)
     point.level.log_density = log_density
     if math.isfinite(log_density):
@@ -104,7 +104,7 @@ def report_failure(point: Point, density: Density, tape: Tape, energy_error: flo
     kinetic = 0.5 * dot(point.momentum, point.momentum)
     if math.isfinite(energy_error) or kinetic > DIVERGENT_ENERGY_ERROR + len(point.momentum):
         density.outcome.diverging = 1.0
-        copy(density.failed_at, point.position)
+        copy(density.failed_at, density.step_origin)  # the step's end has flown off, and says little
         note(tape, Event.DIVERGENCE, point.position, energy_error, 0.0, 0.0)
     else:
         count_rejection(density.outcome, point.level.log_density)

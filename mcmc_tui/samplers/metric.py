@@ -61,9 +61,12 @@ def kick(momentum: Floats, gradient: Floats, metric: Metric, time: float) -> flo
 
 @inlined
 @disjoint
-def kick_and_drift(position: Floats, momentum: Floats, gradient: Floats, metric: Metric, time: float) -> None:
-    """Half a kick and a whole drift, which a diagonal metric allows in one pass."""
+def kick_and_drift(
+    position: Floats, momentum: Floats, gradient: Floats, origin: Floats, metric: Metric, time: float
+) -> None:
+    """Half a kick and a whole drift, which a diagonal metric allows in one pass. `origin` gets the old position."""
     if len(metric.stretches):
+        copy(origin, position)
         _kick_stretched(momentum, gradient, metric, 0.5 * time)
         drift(position, momentum, metric, time)
         return
@@ -71,6 +74,7 @@ def kick_and_drift(position: Floats, momentum: Floats, gradient: Floats, metric:
         reach = time * metric.scale[i]
         pushed = momentum[i] + 0.5 * reach * gradient[i]
         momentum[i] = pushed
+        origin[i] = position[i]
         position[i] += reach * pushed
 
 

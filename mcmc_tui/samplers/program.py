@@ -43,7 +43,7 @@ class Program:
         dimension = self.model.dimension
         by_differences = self.sampler.needs_gradient and self.model.with_gradient is None
         data = copied(self.model.data) if self.model.linkage == "bridge" else self.model.data
-        density = Density(self._density, data, by_differences, record(OUTCOME), zeros(dimension))
+        density = Density(self._density, data, by_differences, record(OUTCOME), zeros(dimension), zeros(dimension))
         return Walker(
             new_point(dimension), density, new_metric(np.ones(dimension)), record(STEP), new_tape(0, dimension)
         )

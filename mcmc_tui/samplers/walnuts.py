@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mcmc_tui.engine import inlined, jitable
 from mcmc_tui.samplers.density import Density
-from mcmc_tui.samplers.hamiltonian import METRIC, STEP_SIZE, leapfrog, target_accept
+from mcmc_tui.samplers.hamiltonian import METRIC, STEP_SIZE, is_sound, leapfrog, target_accept
 from mcmc_tui.samplers.metric import Metric
 from mcmc_tui.samplers.nuts import MAX_DEPTH, Nuts, Tree, new_tree, tree_transition
 from mcmc_tui.samplers.tape import Event, Tape, note
@@ -51,7 +51,7 @@ def _refined_step(
     copy_point(end, trial)
 
     # Coming back, the search must settle on the same pieces, or the step has no reverse.
-    for coarser in range(halvings if math.isfinite(error) else 0):
+    for coarser in range(halvings if is_sound(end.level.energy - initial_energy) else 0):
         if _attempt(trial, end, density, metric, tape, -step, 1 << coarser, False) <= refinement.max_error:
             note(tape, Event.IRREVERSIBLE, end.position, 0.0, 0.0, 0.0)
             return acceptance, False

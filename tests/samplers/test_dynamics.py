@@ -74,7 +74,9 @@ def test_divergences_keep_the_point_of_failure():
     assert trace.total("diverging") > 0
     for chain, flags in zip(trace.chains, trace.statistic("diverging", warmup=True), strict=True):
         assert sorted(chain.failures) == np.flatnonzero(flags).tolist()
-        assert all(np.any(point != chain.values[row]) for row, point in chain.failures.items())
+    log_tau = trace.columns["log_tau"]
+    failures = [point[log_tau] for chain in trace.chains for row, point in chain.failures.items() if row >= 1000]
+    assert np.median(failures) < np.quantile(trace.parameter("log_tau"), 0.2)
 
 
 def test_the_fisher_metrics_are_exact_on_a_normal():
