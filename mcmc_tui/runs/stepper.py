@@ -103,16 +103,9 @@ class Stepper:
     def is_busy(self) -> bool:
         return bool(self._errands)
 
-    def draws(self) -> Floats:
-        """Of the pair, so far."""
-        return self._kept.values[:, self._columns()]
-
-    def recent(self, most: int) -> Floats:
-        return self._kept.values[-most:, self._columns()]
-
-    def sample(self, most: int) -> Floats:
-        """Evenly spaced draws of the pair, ending with the latest."""
-        return self._kept.values[:: -(1 + self._kept.rows // most), self._columns()][::-1]
+    def draws(self, most: int = KEPT_NUMBERS, *, but_last: bool = False) -> Floats:
+        """Of the pair, so far, evenly thinned to at most `most`."""
+        return thinned(self._kept.values[: -1 if but_last else None], most)[:, self._columns()]
 
     def poll(self) -> None:
         try:
@@ -193,13 +186,18 @@ class Stepper:
         self._kept.append(draws)
 
     def _judge(self) -> None:
-        if self.iterations >= max(_FEWEST_FOR_ESS, 1.05 * self._judged_at) and "ess" not in self._errands:
+        if self.iterations >= max(_FEWEST_FOR_ESS, 1.1 * self._judged_at) and "ess" not in self._errands:
             self._judged_at = self.iterations
             self._errands.send("ess", self._note_ess, _least_ess, self.draws())
 
     def _note_ess(self, ess: float) -> None:
         self.ess = ess
         self._judge()
+
+
+def thinned(draws: Floats, most: int) -> Floats:
+    """By a power of two, so that as draws are added, the same ones stay."""
+    return draws[:: 1 << (max(len(draws) - 1, 0) // max(most, 1)).bit_length()]
 
 
 def _least_ess(draws: Floats) -> float:

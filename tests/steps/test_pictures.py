@@ -50,7 +50,7 @@ def backdrop_of(target):
 
 def drawn(target, spec, transition, size=(78, 17), look=None, beat=-1, zoom=0):
     beats, draws = story(transition, spec), transition.points[[0, -1]]
-    ground = Ground(backdrop_of(target), draws, draws, transition.points, zoom)
+    ground = Ground(backdrop_of(target), draws, transition.points, zoom)
     return picture(*size, look or Look(), ground, beats[: beat % len(beats) + 1], [("draws", "2")])
 
 

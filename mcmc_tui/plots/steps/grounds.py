@@ -17,8 +17,7 @@ _CLOSEST_UNASKED = 3
 @dataclass(frozen=True)
 class Ground:
     backdrop: Backdrop
-    sample: Floats  # evenly spaced draws of the pair, for the marginals
-    recent: Floats  # the latest draws
+    sample: Floats  # evenly spaced draws of the pair
     points: Floats  # of the transition, from where it began to where it ended
     zoom: int = 0  # doublings
 

@@ -15,6 +15,7 @@ from mcmc_tui.plots.steps.figures import draw_figure, draw_outline, shares_betwe
 from mcmc_tui.plots.steps.grounds import Ground
 from mcmc_tui.plots.steps.shading import has_tones, plane_tones, shade
 from mcmc_tui.plots.steps.strokes import draw_line, in_cells
+from mcmc_tui.runs.stepper import thinned
 
 _WIDENING, _ASCII_WIDENING = " ▏▎▍▌▋▊▉█", " |#"
 
@@ -29,7 +30,7 @@ def draw_plane(canvas: Canvas, width: int, height: int, ground: Ground, beat: Be
     area = Area(canvas, inner.left, top, inner.width, inner.height, inner.x, inner.y)
     shade(area, plane_tones(ground.backdrop, area.x, area.y, area.width, area.height))
     if has_tones(canvas.look):  # among a stipple they would be lost, and only fray it
-        _draw_draws(area, ground.recent)
+        _draw_draws(area, ground.sample)
     if top:
         _draw_upper_marginal(area.strip(-top, top), ground)
     if side:
@@ -47,8 +48,8 @@ def draw_plane(canvas: Canvas, width: int, height: int, ground: Ground, beat: Be
 
 def _draw_draws(area: Area, draws: Floats) -> None:
     """Only so many that the target shows through."""
-    most = area.width * area.height // (4 if area.canvas.look.glyphs is BRAILLE else 12)
-    _draw_points(area, draws[-1 - most :], Ink.SHADE + 1)
+    most = area.width * area.height // (3 if area.canvas.look.glyphs is BRAILLE else 12)
+    _draw_points(area, thinned(draws, most), Ink.SHADE + 1)
 
 
 def _draw_points(area: Area, points: Floats, ink: int) -> None:

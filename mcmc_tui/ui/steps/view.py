@@ -143,6 +143,7 @@ class StepsView(View):
         self._clock = None
         if self.player.is_playing and self.display and self.screen.is_current:
             self.player.tick()
+            self._wind()  # first, so that the time to paint is part of the frame's own
             self._repaint()
 
     def action_play(self) -> None:
