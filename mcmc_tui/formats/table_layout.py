@@ -1,5 +1,6 @@
 """How a plain table is laid out, judged from its first lines: its separator, its titles, and where its rows begin."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from mcmc_tui.formats.numbers import cells, number
 from mcmc_tui.formats.reader import MOST_COLUMNS, check_limit, fault, quoted
+from mcmc_tui.text import counted
 from mcmc_tui.trace import unnamed
 
 _SPREADSHEET_ERROR = re.compile(rb"#(N/A|[A-Z/0]+[!?])")
@@ -68,17 +70,13 @@ def is_numeric(cell: str) -> bool:
 
 
 def _first_row(rows: dict[int, list[str]]) -> int | None:
-    """Past titles and the header: the first line that has numbers in about as many places as the others."""
-    counts = {at: sum(map(is_numeric, row[:200])) for at, row in rows.items()}
-    usual = max((count for count in counts.values() if count), default=None)
-    if usual is None:
+    """Past any heading: the first line with numbers that is as wide as most, or that comes under titles which are."""
+    numeric = {at for at, row in rows.items() if any(map(is_numeric, row[:200]))}
+    if not numeric:
         return None
-    width = Counter(len(rows[at]) for at, count in counts.items() if count).most_common(1)[0][0]
-    return next((at for at, row in rows.items() if counts[at] and (len(row) == width or _under_titles(rows, at))), None)
-
-
-def _under_titles(rows: dict[int, list[str]], at: int) -> bool:
-    return len(rows[at]) > 1 and any(len(row) == len(rows[at]) for above, row in rows.items() if above < at)
+    width = Counter(len(rows[at]) for at in numeric).most_common(1)[0][0]
+    titles = next((at for at, row in rows.items() if len(row) == width and all(row[1:])), math.inf)
+    return min(at for at in numeric if len(rows[at]) == width or at > titles)
 
 
 def _titles(
@@ -94,10 +92,11 @@ def _titles(
     titles = above[line]
     if len(titles) == width - 1 and not rows[first][-1]:
         return [*titles, ""]
-    if len(titles) == width - 1 and rows[first][0].isdecimal():  # R's write.table has no title for its row names
+    if len(titles) == width - 1 and rows[first][0].isdecimal() and len(rows.get(first + 1, rows[first])) == width:
+        # R's write.table has no title for its row names.
         return ["", *titles]
     if len(titles) < width or any(titles[width:]):
-        raise fault(path, f"the row has {width:,} values, and line {line} has {len(titles):,} titles.", first)
+        raise fault(path, f"the row has {counted(width, 'value')}, and line {line} has {len(titles):,} titles.", first)
     return titles[:width]
 
 

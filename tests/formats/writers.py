@@ -10,7 +10,7 @@ from mcmc_tui import formats
 from mcmc_tui.errors import InputError
 
 STAN_COLUMNS = "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__"
-STAN_FOOTER = "# \n#  Elapsed Time: 0.5 seconds (Warm-up)\n#                1 seconds (Sampling)\n#                1.5 seconds (Total)\n# \n"
+STAN_FOOTER = "# \n#  Elapsed Time: 0.5 seconds (Warm-up)\n#   1 seconds (Sampling)\n#   1.5 seconds (Total)\n# \n"
 
 
 def normal(*shape, seed=0):
