@@ -88,7 +88,8 @@ def count_in_header(terminal):
 
 
 def p95(delays):
-    return f"{1000 * np.quantile(delays, 0.95, method='closest_observation'):.0f} ms (median {1000 * np.median(delays):.0f})"
+    median, high = 1000 * np.quantile(delays, [0.5, 0.95], method="inverted_cdf")
+    return f"{high:.0f} ms (median {median:.0f})"
 
 
 def start_once(env=None):

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
@@ -15,7 +15,6 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Input
 
 from mcmc_tui.errors import InputError, unknown_name
 from mcmc_tui.plots.look import Ink, choose_look
@@ -82,6 +81,7 @@ class Explorer(App[None], inherit_bindings=False):
         self.animation_level = "none"
         self._opening = opening, parameters, panel
         self._first_view = view
+        self.opening_dialog: Awaitable[None] | None = None
         self._seven_bit = SevenBit()
         self._frame_due = self._acting = False
         self._drawn_at = 0.0
@@ -111,8 +111,7 @@ class Explorer(App[None], inherit_bindings=False):
 
     def show_view(self, slug: str) -> None:
         self.stage.turn_to(slug)
-        self.stage.view.show(self.scene)
-        self.redraw()
+        self._draw()  # even within an action, whose next step may ask something of the view
 
     def set_pace(self, pace: float | None) -> None:
         self.sitting.set_pace(pace)
@@ -141,7 +140,9 @@ class Explorer(App[None], inherit_bindings=False):
 
     def ask(self, dialog: Dialog[Answer], then: Callable[[Answer], object] = lambda _: None) -> None:
         """Open a dialog. `then` gets its answer, unless it is cancelled."""
-        self.push_screen(dialog, lambda answer: None if answer is None else self.attempt(lambda: then(answer)))
+        self.opening_dialog = self.push_screen(
+            dialog, lambda answer: None if answer is None else self.attempt(lambda: then(answer))
+        )
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Do something that the user asked for. If it cannot be done, say why."""
@@ -183,7 +184,11 @@ class Explorer(App[None], inherit_bindings=False):
         await self.stage.view.settled()
 
     def redraw(self) -> None:
-        if not (self.is_running and self.stage.is_mounted) or self._exit or self._acting:
+        if not self._acting:
+            self._draw()
+
+    def _draw(self) -> None:
+        if not (self.is_running and self.stage.is_mounted) or self._exit:
             return
         job, self._drawn_at = self.sitting.shown, time.monotonic()
         # The analysis is read first, so that it is never of a later Trace than the snapshot.
@@ -208,7 +213,7 @@ class Explorer(App[None], inherit_bindings=False):
 
     def get_default_screen(self) -> Screen[None]:
         form = Form(self.sitting, lambda name, value: self.change({name: value}), lambda row: running.pick(self, row))
-        self.stage = Stage(self.sitting, form, self._first_view)
+        self.stage = Stage(self.sitting, form, self._search, self._first_view)
         return self.stage
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -246,10 +251,9 @@ class Explorer(App[None], inherit_bindings=False):
     def on_replay(self, replay: Replay) -> None:
         self.attempt(lambda: running.replay(self, replay.chain, replay.row))
 
-    def on_input_changed(self, changed: Input.Changed) -> None:
-        if changed.input is self.stage.search:
-            self.scene = replace(self.scene, search=changed.value)
-            self.choose(parameter=self.stage.parameters.neighbour(self.scene, self.scene.parameter, 0))
+    def _search(self, search: str) -> None:
+        scene = replace(self.scene, search=search)
+        self.choose(search=search, parameter=self.stage.parameters.neighbour(scene, scene.parameter, 0))
 
     def _stirred(self, gap: float = _FRAME) -> None:
         """Ask for a frame, from any thread. Many requests make one frame."""

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.binding import Binding
+from textual.dom import DOMNode
 from textual.keys import format_key
-from textual.widgets import Input
 
 from mcmc_tui.ui.actions import advice, files, looking, running
 from mcmc_tui.ui.catalogue import TABS
 from mcmc_tui.ui.chrome.form import Form
+from mcmc_tui.ui.dialogs.entry import Entry
 from mcmc_tui.ui.dialogs.findings import Findings
 from mcmc_tui.ui.dialogs.picker import Choice, Picker
 from mcmc_tui.ui.dialogs.reading import Help
@@ -118,29 +119,30 @@ def every_key() -> dict[str, Listing]:
 
 
 async def take(app: "Explorer", press: events.Key) -> bool:
-    """Act on a key of the main screen before the next is read, so that keys typed ahead land where they should.
+    """Act on a key before the next is read, so that keys typed ahead land where they should.
 
-    A panel has the first say, then the widget in focus and its view, then the rows above.
+    Typing has the first say, then a panel, the widget in focus and its view, and last the rows above.
     """
-    stage, focused = app.stage, app.stage.focused
-    if app.screen is not stage or not stage.is_mounted:
-        return False
+    if dialog := app.opening_dialog:
+        app.opening_dialog = None
+        await dialog
     app.say("")
-    if focused and focused.check_consume_key(press.key, press.character):
-        if isinstance(focused, Input):
-            focused.insert_text_at_cursor(press.character or "")
-        else:
-            stage.form.take(press.character or "")
+    stage, focused = app.stage, app.focused
+    typist = focused if isinstance(focused, Entry | Form) else None
+    if typist and typist.check_consume_key(press.key, press.character):
+        typist.take(press.character or "")
         return True
-    typing = focused in (stage.form, stage.search)
-    bound = [(key.action, stage.panel) for key in stage.panel_keys() if key.key == press.key and not typing]
-    if active := stage.active_bindings.get(press.key):
+    on_stage = app.screen is stage
+    bound: list[tuple[str, DOMNode | None]] = []
+    if on_stage and not typist:
+        bound += [(key.action, stage.panel) for key in stage.panel_keys() if key.key == press.key]
+    if active := app.screen.active_bindings.get(press.key):
         bound.append((active.binding.action, active.node))
     for action, owner in bound:
         if await app.run_action(action, owner):
             app.call_later(app.redraw)  # after any message that the action sent
             return True
-    if key := _BY_NAME.get(press.key):
+    if key := _BY_NAME.get(press.key) if on_stage else None:
         app.attempt(partial(key.action, app))
     return key is not None
 

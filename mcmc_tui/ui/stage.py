@@ -1,5 +1,6 @@
 """Stage: the main screen. It lays out the view and what surrounds it, and knows where the focus belongs."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
@@ -27,14 +28,11 @@ SIDEBAR_FROM = 116  # columns; below it the form and the list open on a key
 
 
 class Search(Entry):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "screen.back"),
-        Binding("escape", "give_up"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "give_up")]
 
     async def action_give_up(self) -> None:
         self.value = ""
-        await self.run_action("screen.back")
+        await self.action_submit()
 
 
 class Stage(Screen[None], inherit_bindings=False):
@@ -42,14 +40,14 @@ class Stage(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     BLANK = True
 
-    def __init__(self, sitting: Sitting, form: Form, view: str) -> None:
+    def __init__(self, sitting: Sitting, form: Form, search: Callable[[str], None], view: str) -> None:
         super().__init__()
         self._sitting = sitting
         self.form = form
         self.views = {slug: kind() for slug, kind in TABS.items()}
         self.view: View = self.views[view]
         self.panel: Panel | None = None
-        self.parameters, self.search, self.status = ParameterList(), Search(), Status(sitting)
+        self.parameters, self.search, self.status = ParameterList(), Search(self.action_back, search), Status(sitting)
         self._header, self._tabs, self._footer = Header(sitting), Tabs(), Footer(self._hints)
         self._finder = Horizontal(Static("find"), self.search, id="find")
         self._sidebar = Vertical(form, self.parameters, self._finder, id="sidebar")
@@ -96,7 +94,7 @@ class Stage(Screen[None], inherit_bindings=False):
     def open_search(self) -> None:
         self.maximized = None
         self._sidebar.display = self._finder.display = True
-        self.set_focus(self.search, scroll_visible=False)
+        self.search.open()
 
     def action_back(self) -> None:
         """Give the focus back to the plots."""
@@ -119,7 +117,7 @@ class Stage(Screen[None], inherit_bindings=False):
             self._fault_shown = error = job.source.error
             self._fault.display = error is not None
             self._fault.update(plain(str(error or "")))
-            self._fault.border_title = "The run stopped" if job.spec else "The draws could not be read"
+            self._fault.border_title = "The draws could not be read" if job.paths else "The run stopped"
             earlier = self._sitting.shown is not job
             remarks = ["the plots show the run before"] * earlier + ["save the model to rerun"] * bool(job.model_file)
             self._fault.border_subtitle = " · ".join(remarks)

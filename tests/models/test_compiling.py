@@ -116,8 +116,10 @@ def test_a_variable_that_may_be_unset_stays_an_error(tmp_path):
             if x[0] < 10: level = -x[0] ** 2
             return level
     """
+    model = build(tmp_path, source)
+    assert is_compiled(model), model.notes
     with pytest.raises(ModelError, match="UnboundLocalError"):
-        evaluate(build(tmp_path, source), [11.0])
+        evaluate(model, [11.0])
 
 
 def test_a_difference_that_only_the_chains_reach_stops_the_run(tmp_path):

@@ -70,8 +70,8 @@ def _build_frozen(name: str, frozen: bytes, settings: Mapping[str, Any], engine:
 def _use_float64_in_jax() -> None:
     """This comes before the user's code, which may put its data into JAX arrays."""
     os.environ["JAX_ENABLE_X64"] = "1"
-    if "jax" in sys.modules:
-        sys.modules["jax"].config.update("jax_enable_x64", True)
+    if jax := sys.modules.get("jax"):
+        jax.config.update("jax_enable_x64", True)
 
 
 def _build(name: str, namespace: Mapping[str, Any], engine: str) -> Model:

@@ -100,7 +100,13 @@ class _Siblings(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def exec_module(self, module: types.ModuleType) -> None:
         file = str(module.__file__)
         source = self._sources[Path(file)]
-        code = compile(source, file, "exec", dont_inherit=True)
-        lines = importlib.util.decode_source(source).split("\n")
+        lines = _lines(source, Path(file).name)
         linecache.cache[file] = (len(source), None, [f"{line}\n" for line in lines], file)
-        exec(code, vars(module))
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+
+
+def _lines(source: bytes, name: str) -> list[str]:
+    try:
+        return importlib.util.decode_source(source).split("\n")
+    except (SyntaxError, UnicodeError):
+        raise ModelError(f"{name} is not text that Python can read. Save it as UTF-8.") from None

@@ -70,7 +70,6 @@ def extend(app: "Explorer") -> None:
     job, run = app.sitting.job, app.sitting.run
     if run:
         run.extend(2 * run.spec.draws)
-        job.spec = run.spec
         app.sitting.go_on()
         app.say(f"Going on to {counted(run.spec.draws, 'draw')} a chain.")
     elif job.paths and job.trace.info.spec:
@@ -135,7 +134,7 @@ def _ask_to_resume(app: "Explorer", path: Path, model: str | None) -> None:
         total = spec_of(trace, model).changed({"draws": draws}).draws
         app.aside(
             lambda: resume(path, app.workers_pool, draws=total, model=model),
-            lambda run: app.sitting.adopt(run, run.spec),
+            app.sitting.adopt,
         )
 
     trace = app.sitting.job.trace

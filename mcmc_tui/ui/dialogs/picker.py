@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import OptionList, Static
 
 from mcmc_tui.text import printable
 from mcmc_tui.ui.dialogs.dialog import Dialog, plain
@@ -43,17 +43,19 @@ class Picker(Dialog[Picked]):
         self._current = current
         self._label_width = min(_WIDEST_LABEL, max((cell_len(printable(each.label)) for each in choices), default=0))
         self._marked: int | None = None
+        self._entry = Entry(self._choose, self._narrow, placeholder="Type to narrow the list")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
         self._about = Static(classes="about")
         self._about.display = explain and any(choice.about for choice in choices)
 
     def body(self) -> ComposeResult:
-        yield Entry(placeholder="Type to narrow the list")
+        yield self._entry
         yield self._list
         yield self._about
 
     def on_mount(self) -> None:
+        self._entry.open()
         self.on_resize()
         self._fill(self._choices, self._current)
 
@@ -61,16 +63,17 @@ class Picker(Dialog[Picked]):
         room = self.app.size.height - _FRAME_ROWS - 3 * self._about.display
         self._list.styles.height = max(1, min(len(self._choices), room, _MOST_ROWS))
 
-    def on_input_changed(self, changed: Input.Changed) -> None:
-        words = changed.value.casefold().split()
+    def _narrow(self, typed: str) -> None:
+        words = typed.casefold().split()
         found = [each for each in self._choices if all(w in f"{each.label} {each.about}".casefold() for w in words)]
         # Those whose own label holds the words come first.
         found.sort(key=lambda choice: sum(word not in choice.label.casefold() for word in words))
-        found.sort(key=lambda choice: choice.label.casefold() != changed.value.casefold())
+        found.sort(key=lambda choice: choice.label.casefold() != typed.casefold())
         self._fill(found, None if words else self._current)
 
-    def on_input_submitted(self) -> None:
-        self._list.action_select()
+    def _choose(self) -> None:
+        if self._list.highlighted is not None:
+            self.answer(self._listed[self._list.highlighted].value)
 
     def on_option_list_option_highlighted(self) -> None:
         place = self._list.highlighted
@@ -79,8 +82,8 @@ class Picker(Dialog[Picked]):
             self._list.replace_option_prompt_at_index(row, self._row(self._listed[row], marked=row == place))
         self._marked = place
 
-    def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
-        self.answer(self._listed[selected.option_index].value)
+    def on_option_list_option_selected(self) -> None:
+        self._choose()
 
     def action_move(self, how: str) -> None:
         getattr(self._list, f"action_{how}")()

@@ -3,10 +3,13 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from mcmc_tui.diagnostics import Analysis, analyse
 from mcmc_tui.errors import InputError
+from mcmc_tui.runs.run import Run
+from mcmc_tui.runs.saved import spec_of
 from mcmc_tui.runs.source import Phase, Progress, Source
 from mcmc_tui.runs.spec import RunSpec
 from mcmc_tui.trace import Trace
@@ -34,7 +37,8 @@ class Given(Source):
 class Job:
     def __init__(self, source: Source, spec: RunSpec | None = None, paths: Sequence[Path] = ()) -> None:
         self.source = source
-        self.spec = spec
+        self._spec = spec
+        self._recalled: tuple[object, RunSpec | None] = None, None
         self.paths = list(paths)  # that it was opened from
         self.analysis: Analysis | None = None
         self.on_change: Callable[[], None] = lambda: None
@@ -53,6 +57,18 @@ class Job:
     @property
     def trace(self) -> Trace:
         return self.source.trace
+
+    @property
+    def spec(self) -> RunSpec | None:
+        """Of a saved run too, if its target is built in. A user's model is never loaded unasked."""
+        if isinstance(self.source, Run):
+            return self.source.spec
+        trace = self.trace
+        if not self._spec and trace.info.spec != self._recalled[0]:
+            self._recalled = trace.info.spec, None
+            with suppress(InputError):
+                self._recalled = trace.info.spec, spec_of(trace)
+        return self._spec or self._recalled[1]
 
     @property
     def has_draws(self) -> bool:

@@ -39,14 +39,13 @@ def fold_constants(state: Any, bound: Mapping[int, Any], adapt: Callable[[Any], 
             if len(definitions[assignment.target.name]) == 1:
                 known[assignment.target.name] = constant
             assignment.value = ir.Const(None, assignment.loc)
-    used = {name for block in function.blocks.values() for statement in block.body for name in _reads(statement)}
+    used = {name for block in function.blocks.values() for statement in block.body for name in reads(statement)}
     for assignment, (value, label) in folded:
         if assignment.target.name in used:
             assignment.value = _node(state, adapt(value), label, assignment.loc)
-    function._definitions = build_definitions(function.blocks)
 
 
-def _reads(statement: Any) -> list[str]:
+def reads(statement: Any) -> list[str]:
     if isinstance(statement, ir.Assign):
         value = statement.value
         return [v.name for v in ([value] if isinstance(value, ir.Var) else getattr(value, "list_vars", list)())]

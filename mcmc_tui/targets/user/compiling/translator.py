@@ -2,27 +2,22 @@
 
 import functools
 import inspect
-import operator
 import types
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numba
-from numba.core import analysis, ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.dispatcher import Dispatcher
-from numba.core.ir_utils import build_definitions, get_definition, guard
+from numba.core.ir_utils import build_definitions
 from numba.core.typed_passes import NopythonTypeInference
-from numba.core.unsafe import eh
 from numba.core.untyped_passes import InlineClosureLikes
 
-from mcmc_tui.targets.user.compiling.constants import as_array, assignments, fold_constants
-from mcmc_tui.targets.user.compiling.refusal import NotCompiled
-from mcmc_tui.targets.user.compiling.substitutes import matmul, substitute
+from mcmc_tui.targets.user.compiling import rewrites
+from mcmc_tui.targets.user.compiling.constants import as_array, fold_constants
+from mcmc_tui.targets.user.compiling.substitutes import substitute
 from mcmc_tui.targets.user.reach import generated, is_readable, is_users_function
-
-_SAFE_POWERS = range(4)  # of a whole number; a higher one may pass 64 bits
 
 
 class Translator:
@@ -39,15 +34,16 @@ class Translator:
         return self._adapted[id(value)][1]
 
     def _adapt(self, value: Any) -> Any:
-        if isinstance(value, Dispatcher) and is_users_function(value.py_func):
+        if isinstance(value, Dispatcher) and is_users_function(value.py_func) and not _is_ours(value):
             return self.adapt(value.py_func)  # as the user compiled it, it checks no index
         if isinstance(value, types.FunctionType) and is_readable(value):
             return self._compiled(value, {})
         if isinstance(value, functools.partial):
-            return self.adapt(_spelled_out(value))
+            given = [f"_inner.args[{index}]" for index in range(len(value.args))]
+            return self.adapt(_forwarding(value, "_inner.func", value, given, value.keywords))
         if isinstance(value, types.MethodType) and is_users_function(value.__func__):
             method = self._compiled(value.__func__, {0: value.__self__})
-            return numba.njit(lambda *arguments: method(None, *arguments))
+            return self.adapt(_forwarding(value, "_inner", method, ["None"], {}))
         if callable(value) and is_users_function(type(value).__call__):
             return self.adapt(value.__call__)
         if type(value) is tuple:
@@ -62,14 +58,18 @@ class Translator:
         )
 
 
-def _spelled_out(partial: functools.partial[Any]) -> Callable[..., Any]:
-    """A function of the arguments that `partial` leaves open."""
-    names = [name for name in inspect.signature(partial).parameters if name not in partial.keywords]
-    arguments = [f"_partial.args[{index}]" for index in range(len(partial.args))]
-    arguments += [f"{name}={name}" for name in names]
-    arguments += [f"{name}=_partial.keywords[{name!r}]" for name in partial.keywords]
-    source = f"def call({', '.join(names)}): return _partial.func({', '.join(arguments)})"
-    return generated(source, {"_partial": partial})
+def _is_ours(dispatcher: Any) -> bool:
+    return issubclass(dispatcher._compiler.pipeline_class, _Pipeline)
+
+
+def _forwarding(outer: Any, callee: str, inner: Any, given: list[str], keywords: Mapping[str, Any]) -> Any:
+    """A plain function with the parameters that `outer` leaves open, which adds those that it has fixed."""
+    parameters = [p for p in inspect.signature(outer).parameters.values() if p.name not in keywords]
+    arguments = [*given, *(f"{p.name}={p.name}" for p in parameters), *(f"{k}=_keywords[{k!r}]" for k in keywords)]
+    source = f"def call({', '.join(p.name for p in parameters)}): return {callee}({', '.join(arguments)})"
+    function = generated(source, {"_inner": inner, "_keywords": keywords})
+    function.__defaults__ = tuple(p.default for p in parameters if p.default is not p.empty)
+    return function
 
 
 class _Pipeline(CompilerBase):
@@ -93,76 +93,23 @@ class _Rewrite(FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        _refuse_hazards(state.func_ir)
-        _return_tuples(state.func_ir, state.translator.keys)
+        function = state.func_ir
+        rewrites.refuse_try(function)
+        rewrites.return_tuples(function, state.translator.keys)
         fold_constants(state, state.bound, state.translator.adapt)
-        _call_matmul(state.func_ir)
+        rewrites.raise_where_unset(function)
+        rewrites.call_matmul(function)
+        function._definitions = build_definitions(function.blocks)
         return True
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
 class _RefuseWholePowers(FunctionPass):
-    """Numba's 2 ** -k is 0, and its 10 ** 20 overflows."""
-
     _name = "mcmc_tui_refuse_whole_powers"
 
     def __init__(self) -> None:
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for assignment in assignments(state.func_ir):
-            power, kind = assignment.value, state.typemap[assignment.target.name]
-            is_whole = _operator(power) in (operator.pow, operator.ipow) and isinstance(kind, numba.types.Integer)
-            if is_whole and getattr(state.typemap[power.rhs.name], "literal_value", -1) not in _SAFE_POWERS:
-                raise NotCompiled.at(power.loc, "a power of whole numbers may differ when compiled: use a float")
+        rewrites.refuse_whole_powers(state.func_ir, state.typemap)
         return False
-
-
-def _refuse_hazards(function: Any) -> None:
-    """What Numba would compile, but to another meaning."""
-    for assignment in assignments(function):
-        if _known(assignment.value) is eh.mark_try_block:
-            raise NotCompiled.at(assignment.loc, "it has a try statement")
-    graph, uses = analysis.compute_cfg_from_blocks(function.blocks), analysis.compute_use_defs(function.blocks)
-    unset = analysis.compute_live_map(graph, function.blocks, uses.usemap, uses.defmap)[graph.entry_point()]
-    if names := sorted(name for name in unset if name.isidentifier()):
-        raise NotCompiled.at(function.loc, f"{names[0]} may be read before it is set")
-
-
-def _return_tuples(function: Any, keys: list[str]) -> None:
-    """Numba's dicts are slow, and their values must share a type."""
-    function._definitions = build_definitions(function.blocks)
-    returned = [a.value.value for a in assignments(function) if getattr(a.value, "op", "") == "cast"]
-    results = [guard(get_definition, function, variable) for variable in returned]
-    for assignment in assignments(function):
-        node = assignment.value
-        if any(node is result for result in results) and (items := _dict_items(function, node)).keys() == set(keys):
-            assignment.value = ir.Expr.build_tuple([items[key] for key in keys], node.loc)
-
-
-def _dict_items(function: Any, node: Any) -> dict[Any, Any]:
-    def value_of(variable: Any) -> Any:
-        return _known(guard(get_definition, function, variable))
-
-    if getattr(node, "op", "") == "build_map":
-        return {value_of(key): value for key, value in node.items}
-    return dict(node.kws) if getattr(node, "op", "") == "call" and value_of(node.func) is dict else {}
-
-
-def _call_matmul(function: Any) -> None:
-    for block in function.blocks.values():
-        for assignment in list(block.find_insts(ir.Assign)):
-            product, location = assignment.value, assignment.loc
-            if _operator(product) is operator.matmul:
-                callee = block.scope.make_temp(location)
-                block.prepend(ir.Assign(ir.Global("matmul", matmul, location), callee, location))
-                assignment.value = ir.Expr.call(callee, [product.lhs, product.rhs], (), location)
-    function._definitions = build_definitions(function.blocks)
-
-
-def _known(node: Any) -> Any:
-    return node.value if isinstance(node, ir.Const | ir.Global) else None
-
-
-def _operator(node: Any) -> Any:
-    return node.fn if getattr(node, "op", "") in ("binop", "inplace_binop") else None
