@@ -46,7 +46,7 @@ class Interval(Constraint):
         self.low, self.high = np.broadcast_arrays(np.asarray(low, dtype=float), np.asarray(high, dtype=float))
         super().__init__(self.low.shape if shape is None else shape)
         if not np.all(self.low < self.high):
-            raise ValueError(f"an Interval needs low < high, not {low} and {high}")
+            raise ValueError(f"an Interval needs low < high, not {self.low} and {self.high}")
         if self.low.ndim:
             self.low, self.high = np.broadcast_to(self.low, self.shape), np.broadcast_to(self.high, self.shape)
 

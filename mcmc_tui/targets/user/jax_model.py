@@ -38,7 +38,7 @@ def on_jax_arrays(call: Call) -> Call:
         result = call.run(values)
         return OrderedDict(result) if isinstance(result, dict) else result  # JAX would sort a plain dict
 
-    ways = [jax.jit(in_order), lambda values: call.run(jax.numpy.asarray(values))]
+    ways: list[Callable[[Any], Any]] = [jax.jit(in_order), lambda values: call.run(jax.numpy.asarray(values))]
 
     def run(values: Any) -> Any:
         if len(ways) > 1:

@@ -63,5 +63,5 @@ def _tensor(variable: Any) -> Any:
     return getattr(variable, "values", variable)
 
 
-def _joined(variables: list[Any]) -> Any:
+def _joined(variables: Any) -> Any:
     return pt.concatenate([_tensor(variable).ravel().astype("float64") for variable in variables])

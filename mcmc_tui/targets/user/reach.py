@@ -7,7 +7,7 @@ import sysconfig
 import types
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import cloudpickle
 
@@ -35,7 +35,7 @@ def is_readable(function: types.FunctionType) -> bool:
     return is_users_function(function) or function.__code__.co_filename == GENERATED
 
 
-def is_users_module(value: object) -> bool:
+def is_users_module(value: object) -> TypeGuard[types.ModuleType]:
     return isinstance(value, types.ModuleType) and is_users(vars(value).get("__file__") or GENERATED)
 
 

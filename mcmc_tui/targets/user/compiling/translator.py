@@ -19,6 +19,8 @@ from mcmc_tui.targets.user.compiling.constants import as_array, fold_constants
 from mcmc_tui.targets.user.compiling.substitutes import substitute
 from mcmc_tui.targets.user.reach import generated, is_readable, is_users_function
 
+_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
 
 class Translator:
     """Serves one model. A dict that one of its functions returns becomes a tuple, in the order of `keys`."""
@@ -53,9 +55,7 @@ class Translator:
     def _compiled(self, function: Callable[..., Any], bound: Mapping[int, Any]) -> Any:
         """With Python's errors, since wherever compiled code raises, Python is asked instead."""
         pipeline = type("Pipeline", (_Pipeline,), {"translator": self, "bound": bound})
-        return numba.njit(
-            function, pipeline_class=pipeline, boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-        )
+        return numba.njit(function, pipeline_class=pipeline, boundscheck=True, **_NO_WRAPPERS)
 
 
 def _is_ours(dispatcher: Any) -> bool:
