@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mcmc_tui.cli.options import run_options, spec_from
+from mcmc_tui.cli.options import complete_target, run_options, spec_from
 
 DEFAULT_TARGET = "eight-schools-centered"
 
@@ -24,7 +24,7 @@ view_option = click.option("--view", metavar="NAME", default="overview", help="T
 
 
 @click.command("explore")
-@click.argument("target", default=DEFAULT_TARGET)
+@click.argument("target", default=DEFAULT_TARGET, shell_complete=complete_target)
 @run_options
 @view_option
 @glyphs_option

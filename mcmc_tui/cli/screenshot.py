@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from mcmc_tui.cli.explore import DEFAULT_TARGET, glyphs_option, theme_option, view_option
-from mcmc_tui.cli.options import run_options, spec_from
+from mcmc_tui.cli.options import complete_target, run_options, spec_from
 from mcmc_tui.errors import InputError
 
 _LARGEST = 500  # cells each way
 
 
 @click.command("screenshot")
-@click.argument("target", default=DEFAULT_TARGET)
+@click.argument("target", default=DEFAULT_TARGET, shell_complete=complete_target)
 @run_options
 @view_option
 @click.option("--size", default="120x40", show_default=True, metavar="COLUMNSxROWS", help="The size of the screen.")

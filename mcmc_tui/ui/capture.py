@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
+from copy import copy
 
 from textual.pilot import Pilot
 
 from mcmc_tui.ui.app import Explorer
+from mcmc_tui.ui.svg import screen_svg
 
 
 def as_text(app: Explorer) -> str:
@@ -14,7 +16,10 @@ def as_text(app: Explorer) -> str:
 
 
 def as_svg(app: Explorer) -> str:
-    return app.export_screenshot(simplify=True)
+    strips, theme = app.screen._compositor.render_strips(), copy(app.ansi_theme)
+    if not (ground := app.stage.styles.background).is_transparent and ground.ansi is None:
+        theme.background_color = ground.rich_color.get_truecolor()
+    return screen_svg(strips, app.size.width, theme, f"{app.TITLE}: {app.stage.view.label}")
 
 
 async def drive(app: Explorer, pilot: Pilot[None], keys: Sequence[str] = ()) -> None:

@@ -20,7 +20,7 @@ from mcmc_tui.ui.capture import as_text
 
 STORED = Path(__file__).parent / "stored"
 WIDE, NARROW = (160, 48), (80, 24)
-PATIENCE = int(__import__("os").environ.get("P", 180))  # seconds; a first start compiles, on a machine that may be busy
+PATIENCE = 180  # seconds; a first start compiles, on a machine that may be busy
 
 
 def stored(name):
@@ -103,6 +103,7 @@ async def exploring(opening, size=WIDE, *, pace=None, workers=None, **options):
         app.sitting.set_pace(pace)
         try:
             async with app.run_test(size=size) as pilot:
+                app.redraw()  # a key pressed before the first frame would find nothing to act on
                 yield User(app, pilot)
         finally:
             app.sitting.close()

@@ -1,4 +1,3 @@
-
 from mcmc_tui.runs.run import sample_here
 from mcmc_tui.runs.source import Phase
 from mcmc_tui.runs.spec import plan
