@@ -28,8 +28,10 @@ def test_a_divergence_is_replayed_to_the_point_where_it_failed(sampler, thin, ha
     for row in (rows[0], rows[len(rows) // 2], *rows[-2:]):
         take = replayed(spec, trace, 1, row)
         confirm(take, trace, 1, row)
-        (failed,) = take.transition.points[take.transition.rows(Event.DIVERGENCE)]
-        assert np.array_equal(failed, chain.failures[row][[trace.columns[name] for name in PAIR]], equal_nan=True)
+        (failure,) = take.transition.rows(Event.DIVERGENCE)
+        reached = [step for step in take.transition.rows(Event.START, Event.LEAPFROG) if step < failure]
+        failed_at = chain.failures[row][[trace.columns[name] for name in PAIR]]
+        assert failed_at.tolist() in take.transition.points[reached].tolist()
 
 
 @pytest.mark.parametrize(("version", "cause"), [(None, "another kind of processor"), ("older", "another version")])

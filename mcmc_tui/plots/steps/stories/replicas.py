@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.look import Ink
-from mcmc_tui.plots.steps.beat import MOVE, PROPOSAL, VOID, Beat, Mark, Stroke
+from mcmc_tui.plots.steps.beat import MOVE, PROPOSAL, VOID, Beat, Figure, Mark, Stroke
 from mcmc_tui.plots.steps.instruments import ladder, replica_ink, replica_tag
 from mcmc_tui.plots.steps.stories.verdict import against
 from mcmc_tui.runs.recording import Transition
@@ -39,7 +39,7 @@ def beats(transition: Transition, spec: RunSpec) -> Iterator[Beat]:
         if number <= _MOST_ROUNDS:
             yield moves
         if number <= _MOST_ROUNDS and outcomes:
-            figures = [*links, *_tags(places)]
+            figures: list[Figure] = [*links, *_tags(places)]
             yield Beat("Swaps", _swap(events[swaps[0]]), figures, MOVE, ladder(temperatures, rates, outcomes), spent)
     figures = [Stroke(np.array(trail), MOVE), Mark(points[0], PROPOSAL, Ink.LABEL), *_tags(places)[:-1]]
     words = "The draw is where replica 1, the cold one, has got to by steps and swaps."
