@@ -96,6 +96,8 @@ class CodaReader(Reader):
                 raise self._wrong_length("more")
             self.bytes_read = lines.offset
             yield
+        if count == self._length - 1 and lines.unfinished.strip():
+            raise fault(self.path, "it has no line ending, so may be cut short. If it is whole, add one.", count + 1)
         if count < self._length:
             raise self._wrong_length("fewer", count + 1)
         if len(iterations) > 1 and 1 <= (step := iterations[1] - iterations[0]) < 2**53:

@@ -53,7 +53,8 @@ class Lines:
 
     def _whole_lines(self, file: BinaryIO, end: int) -> bytes:
         file.seek(self.offset)
-        parts, left = [], end - self.offset
+        parts: list[bytes] = []
+        left = end - self.offset
         while left > 0 and (part := file.read(min(left, _BYTES_A_PIECE))):
             left -= len(part)
             if cut := part.rfind(b"\n") + 1 or part.rfind(b"\r") + 1:

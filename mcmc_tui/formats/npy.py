@@ -54,7 +54,7 @@ def cube_of(path: Path, arrays: Mapping[str, Any]) -> Cube:
         numeric = {"x": _with_chain_axis(path, numeric[largest])}
     elif len(numeric[largest].shape) == 1:
         numeric = {name: array.reshape((1, *array.shape)) for name, array in numeric.items()}
-    chains, draws = numeric.get(largest, numeric.get("x")).shape[:2]
+    chains, draws = numeric["x" if largest in _UNNAMED else largest].shape[:2]
     if chains > max(draws, 64):
         raise fault(path, f"its first two axes have lengths {chains:,} and {draws:,}, which look swapped. {_LAYOUT}.")
     check_limit(path, chains, MOST_CHAINS, "chains")

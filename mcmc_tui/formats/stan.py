@@ -57,7 +57,7 @@ class StanReader(TextReader):
 
     def add(self, batch: Batch) -> None:
         at = batch.first
-        for is_row, group in itertools.groupby(batch.lines, lambda line: line[:1] not in b"#"):
+        for is_row, group in itertools.groupby(batch.lines, _is_row):
             lines = list(group)
             if is_row:
                 self._add_rows(lines, at)
@@ -91,10 +91,14 @@ class StanReader(TextReader):
             self.seconds_a_row = (self.stamp.modified - configuration.started) / done
 
 
+def _is_row(line: bytes) -> bool:
+    return line[:1] not in b"#" and not line.isspace()
+
+
 def _up_to_a_row(batch: Batch, later: Iterator[Batch]) -> list[Batch]:
     """A wide model's first row, which tells how many there are, may be several batches on."""
     taken = [batch]
-    while all(line[:1] in b"#" for line in taken[-1].lines) and (following := next(later, None)):
+    while not any(map(_is_row, taken[-1].lines)) and (following := next(later, None)):
         # A dense metric runs to many megabytes of comments.
         taken[-1] = Batch(taken[-1].first, [line[:100] for line in taken[-1].lines])
         taken.append(following)

@@ -24,7 +24,8 @@ class Configuration:
     def __init__(self, comments: list[str]) -> None:
         self._values: dict[str, str] = {}
         section = ""
-        for match in filter(None, (_SETTING.fullmatch(comment[:1000]) for comment in comments)):
+        # A spreadsheet pads each comment to the width of the table.
+        for match in filter(None, (_SETTING.fullmatch(comment[:1000].rstrip(",")) for comment in comments)):
             if match[2] is None:
                 section = match[1]
             else:

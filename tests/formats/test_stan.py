@@ -44,6 +44,15 @@ def test_saved_warmup_is_set_apart_when_thinned(tmp_path, spelling, marker):
     assert (trace.total("diverging"), trace.total("diverging", warmup=True), trace.info.complete) == (0, 3, True)
 
 
+def test_a_file_that_a_spreadsheet_or_an_editor_saved_again(tmp_path):
+    draws = normal(6, 2)
+    lines = stan_text(draws, normal(3, 2, seed=1), warmup=3, save_warmup="true").splitlines()
+    (tmp_path / "a.csv").write_text("".join(line + "," * (8 - line.count(",")) + "\r\n" for line in lines) + " \r\n")
+    trace = formats.read(tmp_path)
+    assert (trace.chains[0].warmup, trace.info.complete) == (3, True)
+    assert_draws(trace, [draws])
+
+
 def test_a_row_waits_for_its_newline(tmp_path):
     draws = normal(5, 2)
     (tmp_path / "a.csv").write_text(stan_head() + stan_rows(draws)[:-4])

@@ -126,6 +126,12 @@ def test_coda(tmp_path, given):
     assert_draws(trace, chains[:, :, 1:])
 
 
+def test_coda_whose_last_line_has_no_ending(tmp_path):
+    chain = write_coda(tmp_path, normal(1, 5, 2), ["a", "b"]) / "CODAchain1.txt"
+    chain.write_text(chain.read_text().rstrip())
+    assert "CODAchain1.txt, line 10: it has no line ending" in refusal(tmp_path)
+
+
 def test_coda_needs_an_index_that_fits(tmp_path):
     write_coda(tmp_path, normal(1, 5, 2), ["a", "b"])
     for index, said in [("a 1 5\n", "more whole lines"), ("a 1 5\nb six 10\n", "CODAindex.txt, line 2")]:
