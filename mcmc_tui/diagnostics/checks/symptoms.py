@@ -111,7 +111,7 @@ def dependent_walkers(case: Case) -> Finding | None:
     times = np.nan_to_num(summary.autocorrelation_time, nan=-1.0)
     slowest = int(times.argmax())
     time, name = max(times[slowest], 1.0), summary.names[slowest]
-    is_short = summary.draws < 50 * time
+    is_short = bool(summary.draws < 50 * time)
     return Finding(
         "dependent-chains",
         "note",
