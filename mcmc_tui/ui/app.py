@@ -179,9 +179,11 @@ class Explorer(App[None], inherit_bindings=False):
         """Return once the run and any sweep have ended, and the screen shows them."""
         while self.sitting.busy:
             await asyncio.sleep(0.01)
-        self.redraw()
-        await self.stage.wait_for_refresh()
-        await self.stage.view.settled()
+        sizes = None
+        while sizes != (sizes := [pane.size for pane in self.stage.view.panes]):  # one layout may lead to another
+            self.redraw()
+            await self.stage.wait_for_refresh()
+            await self.stage.view.settled()
 
     def redraw(self) -> None:
         if not self._acting:

@@ -4,22 +4,29 @@ import asyncio
 from collections.abc import Sequence
 from copy import copy
 
+from textual._context import visible_screen_stack
 from textual.pilot import Pilot
+from textual.strip import Strip
 
 from mcmc_tui.ui.app import Explorer
 from mcmc_tui.ui.svg import screen_svg
 
 
+def _rows(app: Explorer) -> list[Strip]:
+    """With the main screen behind any dialog."""
+    visible_screen_stack.set(app._background_screens)
+    return app.screen._compositor.render_strips()
+
+
 def as_text(app: Explorer) -> str:
-    strips = app.screen._compositor.render_strips()
-    return "".join(strip.text.rstrip() + "\n" for strip in strips)
+    return "".join(row.text.rstrip() + "\n" for row in _rows(app))
 
 
 def as_svg(app: Explorer) -> str:
-    strips, theme = app.screen._compositor.render_strips(), copy(app.ansi_theme)
-    if not (ground := app.stage.styles.background).is_transparent and ground.ansi is None:
+    theme, ground = copy(app.ansi_theme), app.stage.styles.background
+    if ground.ansi is None:
         theme.background_color = ground.rich_color.get_truecolor()
-    return screen_svg(strips, app.size.width, theme, f"{app.TITLE}: {app.stage.view.label}")
+    return screen_svg(_rows(app), app.size.width, theme, f"{app.TITLE}: {app.stage.view.label}")
 
 
 async def drive(app: Explorer, pilot: Pilot[None], keys: Sequence[str] = ()) -> None:

@@ -173,8 +173,9 @@ class Pane(Frame, can_focus=True):
             self._patience = self.set_timer(_PATIENCE, self._say_working)
 
     def _say_working(self) -> None:
-        self._answered = None
-        self.put(notice("Working…", *self.size, self.scene.look))
+        if self._patience:  # a timer that has fired cannot be stopped, and the answer may have overtaken it
+            self._answered = None
+            self.put(notice("Working…", *self.size, self.scene.look))
 
     def _answer(self, canvas: Canvas, asked: Hashable, rest: float = 0.0) -> None:
         self._answered, self._rested_at = asked, time.monotonic() + max(rest, self.period)
