@@ -32,6 +32,21 @@ COMPILED = {
             terms = stats.norm.logpdf(y, a, scale=s) + special.expit(a * y) - special.gammaln(s + y)
             return special.logsumexp(terms) + special.logsumexp([a, s]) + stats.norm.logpdf(a)
     """,
+    "frozen distributions": """
+        from scipy import stats
+        prior, y = stats.gamma(2, scale=3), np.array([0, 3])
+        parameters = {"a": Real(), "s": Positive()}
+        def log_prob(a, s):
+            return prior.logpdf(s) + stats.t(4, scale=s).logpdf(a + 1) + stats.poisson(s).logpmf(y).sum()
+    """,
+    "what Numba has only for some arguments": """
+        from scipy.special import logsumexp
+        x, ndim = np.array([[1, 0], [2, 1], [0, 3]]), 2
+        def log_prob(b):
+            if any(b > 99) or not all(b > -99): return -np.inf
+            sums = logsumexp(x * b, axis=-1) @ np.dot(x, b) + logsumexp(x * b, 0)[1]
+            return sums + np.clip(b[0], -1, 1)
+    """,
     "a gradient, and arguments changed in place": """
         parameters = {"s": Positive(), "z": Real((1, 1))}
         def log_prob(s, z):
@@ -59,7 +74,8 @@ def test_columns_of_a_data_frame_compile_unless_values_are_missing(tmp_path):
     source = """
         import pandas
         frame, ndim = pandas.DataFrame({"y": [1.0, SECOND], "x": [1, 2]}), 1
-        def log_prob(b): return -np.sum((frame["y"] - b[0] * frame.x.values) ** 2)
+        def log_prob(b): return -np.sum((frame["y"] - b[0] * frame.x.values) ** 2) + len(frame) - sum_x()
+        def sum_x(): return frame["x"].to_numpy().sum() - 1
     """
     assert is_compiled(build(tmp_path, source.replace("SECOND", "2.0")))
     with_gap = build(tmp_path, source.replace("SECOND", "np.nan"))
@@ -70,7 +86,7 @@ def test_columns_of_a_data_frame_compile_unless_values_are_missing(tmp_path):
 @pytest.mark.parametrize(
     ("body", "reason", "expected"),
     [
-        ("return stats.expon.logpdf(abs(x[0]))", "cannot compile stats.expon.logpdf (model.py, line 6)", -9),
+        ("return stats.expon.logsf(abs(x[0]))", "cannot compile stats.expon.logsf (model.py, line 6)", -9),
         ("calls[0] += 1; return -x[0]", "it changes a variable outside itself", -9),
         ("return float(2 ** -int(x[0])) if x[0] > 8 else 0.0", "power of whole numbers", 2.0**-9),
         ("return big * big / 1e24 - x[0]", "where Python gives", -8),

@@ -4,6 +4,7 @@ import functools
 import inspect
 import keyword
 import numbers
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -16,11 +17,12 @@ from mcmc_tui.marginal import Floats
 from mcmc_tui.targets.user.constraints import Constraint, Real
 from mcmc_tui.targets.user.faults import listed, place_of
 from mcmc_tui.targets.user.layout import Layout, Slot
-from mcmc_tui.targets.user.reach import generated
+from mcmc_tui.targets.user.reach import generated, is_users_function
 from mcmc_tui.text import counted, printable
 from mcmc_tui.trace import element_names
 
 MOST_VALUES = 1_000_000
+_LIKE_LOG_PROB = re.compile(r"(ln|log)_?(prob|post|dens|p$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ def read_definition(title: str, namespace: Mapping[str, Any], engine: str) -> De
 
 def _read(namespace: Mapping[str, Any], engine: str) -> Definition:
     if "log_prob" not in namespace:
-        raise ModelError("there is no function named log_prob, and no PyMC model named model.")
+        alike = [name for name, value in namespace.items() if is_users_function(value) and _LIKE_LOG_PROB.match(name)]
+        hint = f" If {alike[-1]} is the log density, add: log_prob = {alike[-1]}" if alike else ""
+        raise ModelError(f"there is no function named log_prob, and no PyMC model named model.{hint}")
     declared = namespace.get("parameters")
     # An emcee script may use the name `parameters` for something of its own.
     is_flat = declared is None or ("ndim" in namespace and not _holds_constraints(declared))
@@ -122,7 +126,7 @@ def _call(role: str, function: Any, slots: list[Slot] | None, args: Any) -> Call
         raise ModelError(f"{role} must be a function, not a {type(function).__name__}.")
     if slots is None:
         extra = tuple(args) if isinstance(args, tuple | list) and _takes(function, 0, *args) else ()
-        fits, wanted = _takes(function, 0, *extra), "one vector, and then whatever args holds"
+        fits, wanted = _takes(function, 0, *extra), "one vector. Give any other arguments as args = (...)"
         arguments = ["values", *(f"args[{index}]" for index in range(len(extra)))]
     else:
         extra, names = (), [slot.name for slot in slots]

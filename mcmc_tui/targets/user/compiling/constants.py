@@ -8,6 +8,7 @@ import contextlib
 import numbers
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from types import MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,11 +64,23 @@ def _constant(node: Any, known: Mapping[str, _Constant], bound: Mapping[int, Any
         return known.get(node.name)
     if isinstance(node, ir.Expr) and node.op in ("getattr", "getitem") and (owner := known.get(node.value.name)):
         with contextlib.suppress(Exception):  # it is left for Numba to refuse
-            if node.op == "getattr" and (node.attr == "values" or not _is_numeric(owner.value)):
+            if node.op == "getattr" and (node.attr in ("values", "to_numpy") or not _is_numeric(owner.value)):
                 return _Constant(getattr(owner.value, node.attr), f"{owner.label}.{node.attr}")
             key = known.get(node.index.name) if node.op == "getitem" else None
             if key and (isinstance(key.value, str) or isinstance(owner.value, Mapping | tuple)):
                 return _Constant(owner.value[key.value], f"{owner.label}[{key.value!r}]")
+    if isinstance(node, ir.Expr) and node.op == "call" and not (node.kws or node.vararg or node.varkwarg):
+        return _called(known.get(node.func.name), [known.get(argument.name) for argument in node.args])
+    return None
+
+
+def _called(function: _Constant | None, arguments: list[_Constant | None]) -> _Constant | None:
+    """`len(frame)` and `frame.to_numpy()`."""
+    match function, arguments:
+        case _Constant(callee), [_Constant(frame, label)] if callee is len and _is_pandas(frame):
+            return _Constant(len(frame), f"len({label})")
+        case _Constant(MethodType(__name__="to_numpy") as method, label), [] if _is_pandas(method.__self__):
+            return _Constant(method(), f"{label}()")
     return None
 
 
@@ -84,6 +97,10 @@ def _node(state: Any, value: Any, label: str, location: Any) -> Any:
 
 def _is_numeric(value: Any) -> bool:
     return isinstance(value, np.ndarray | numbers.Number) or _is_series(value)
+
+
+def _is_pandas(value: Any) -> bool:
+    return _is_series(value) or ("pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame))
 
 
 def _is_series(value: Any) -> bool:

@@ -13,8 +13,11 @@ _MEANINGS = {
     r"setitem\(readonly|Cannot modify readonly|STORE_GLOBAL|STORE_DEREF": "it changes a variable outside itself",
     r"IMPORT_NAME": "it has an import inside a function",
     r"yield in a closure": "Numba cannot compile a generator expression",
+    r">>> tuple\(array": "Numba cannot unpack an array with *",
+    r"invalid type in signature.* got \{": "Numba cannot compile **arguments",
+    r"Cannot bind": "Numba does not take the arguments of a call",
     r"Unknown attribute '(\w+)'": "Numba does not know .{}",
-    r"No implementation of function .*\n\s*\n\s*>>> (\w+)\(": "Numba has no {} for these arguments",
+    r"No implementation of function .*\n\s*\n\s*>>> _?(\w+)\(": "Numba has no {} for these arguments",
     r"Cannot unify .* for '([A-Za-z_]\w*)": "{} changes its type",
 }
 

@@ -1,16 +1,19 @@
 """Changes to Numba's intermediate form of a function, which keep Python's meaning or make quicker code."""
 
+import contextlib
 import operator
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from numba.core import ir, types
 from numba.core.analysis import compute_cfg_from_blocks, compute_use_defs
+from numba.core.errors import ConstantInferenceError
 from numba.core.ir_utils import build_definitions, get_definition, guard
 from numba.core.unsafe import eh
 from numba.extending import register_jitable
 
 from mcmc_tui.targets.user.compiling.constants import assignments, reads
+from mcmc_tui.targets.user.compiling.distributions import name_of
 from mcmc_tui.targets.user.compiling.refusal import NotCompiled
 from mcmc_tui.targets.user.compiling.substitutes import matmul
 
@@ -82,6 +85,25 @@ def _dict_items(function: Any, node: Any) -> dict[Any, Any]:
     if getattr(node, "op", "") == "build_map":
         return {value_of(key): value for key, value in node.items}
     return dict(node.kws) if getattr(node, "op", "") == "call" and value_of(node.func) is dict else {}
+
+
+def thaw_distributions(function: Any) -> None:
+    """`norm(0, 5).logpdf(x)` becomes `norm.logpdf(x, 0, 5)`."""
+    function._definitions = build_definitions(function.blocks)
+    temporaries = {each.target.name: each for each in assignments(function) if each.target.is_temp}
+
+    def made_by(variable: Any, op: str) -> Any:
+        assignment = temporaries.get(variable.name)
+        return assignment if assignment and getattr(assignment.value, "op", "") == op else None
+
+    for call in [each.value for each in assignments(function) if getattr(each.value, "op", "") == "call"]:
+        method = made_by(call.func, "getattr")
+        freezing = method and made_by(method.value.value, "call")
+        if freezing and len(call.args) == 1 and not (freezing.value.vararg or freezing.value.varkwarg):
+            with contextlib.suppress(ConstantInferenceError):
+                if name_of(function.infer_constant(freezing.value.func)):
+                    call.args, call.kws = [*call.args, *freezing.value.args], [*call.kws, *freezing.value.kws]
+                    freezing.value = freezing.value.func
 
 
 def call_matmul(function: Any) -> None:

@@ -16,6 +16,7 @@ from numba.core.untyped_passes import InlineClosureLikes
 
 from mcmc_tui.targets.user.compiling import rewrites
 from mcmc_tui.targets.user.compiling.constants import as_array, fold_constants
+from mcmc_tui.targets.user.compiling.distributions import log_density_for
 from mcmc_tui.targets.user.compiling.substitutes import substitute
 from mcmc_tui.targets.user.reach import generated, is_readable, is_users_function
 
@@ -46,6 +47,8 @@ class Translator:
         if isinstance(value, types.MethodType) and is_users_function(value.__func__):
             method = self._compiled(value.__func__, {0: value.__self__})
             return self.adapt(_forwarding(value, "_inner", method, ["None"], {}))
+        if isinstance(value, types.MethodType) and (log_density := log_density_for(value)):
+            return self.adapt(log_density)
         if callable(value) and is_users_function(type(value).__call__):
             return self.adapt(value.__call__)
         if type(value) is tuple:
@@ -96,6 +99,7 @@ class _Rewrite(FunctionPass):
         function = state.func_ir
         rewrites.refuse_try(function)
         rewrites.return_tuples(function, state.translator.keys)
+        rewrites.thaw_distributions(function)
         fold_constants(state, state.bound, state.translator.adapt)
         rewrites.raise_where_unset(function)
         rewrites.call_matmul(function)
