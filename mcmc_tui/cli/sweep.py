@@ -71,7 +71,7 @@ def _as_json(sweep: "Sweep", scan: "Scan") -> dict[str, Any]:
             "error": cell.error,
             "problems": cell.outcome and cell.outcome.problems,
         }
-        | score_as_json(cell.outcome and cell.outcome.score_for(scan.parameter))
+        | score_as_json(cell.outcome.score_for(scan.parameter) if cell.outcome else None)
         for cell in sweep.cells
         if cell.is_done
     ]

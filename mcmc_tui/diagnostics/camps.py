@@ -14,11 +14,15 @@ _STRAY, _STRAY_WALKER = 0.5, 5.0
 _STRAY_RATIO = 5  # to the distances among the rest
 _VALLEY = 2.5
 _SETTLED_ESS = 20  # a chain, short of which it is still travelling
+_APART = 2.0
+_STRAY_ERRORS = 5
+_ARCHIVE_A_PARAMETER = 100  # iterations of warmup
 
 
 class Strays(NamedTuple):
     column: int
     places: Indices  # among Case.chains, furthest first
+    is_apart: bool  # the furthest hardly overlaps the rest
 
 
 class Modes(NamedTuple):
@@ -38,25 +42,40 @@ def strays(case: Case) -> Strays | None:
             rest = order[size:]
             scatter = np.hypot(means[rest].std(ddof=1) / np.median(sds), np.log(sds[rest]).std(ddof=1))
             if scatter < least and distances[order[size - 1]] > max(least, _STRAY_RATIO * scatter):
-                return Strays(column, order[:size])
+                is_apart = bool(abs(means[order[0]] - np.median(means)) > _APART * max(sds[order[0]], np.median(sds)))
+                # Slow chains differ by luck, so one that overlaps the rest must differ by more than their error.
+                if is_apart or distances[order[size - 1]] > _STRAY_ERRORS / np.sqrt(_worth(case, column, rest)):
+                    return Strays(column, order[:size], is_apart)
     return None
 
 
 def modes(case: Case) -> Modes | None:
     """Groups of chains that have each settled, with empty ground between them."""
+    if has_thin_archive(case):
+        return None
     found = [modes for column in _suspects(case) if (modes := _modes_of(case, column))]
     return max(found, key=lambda modes: len(modes.camps), default=None)
+
+
+def has_thin_archive(case: Case) -> bool:
+    """DE-MCz moves only along directions that its archive holds. With too few, chains settle apart within one mode."""
+    warmup = (case.info.spec or {}).get("warmup", 0)
+    return case.info.sampler == "de-mcz" and warmup < _ARCHIVE_A_PARAMETER * len(case.summary.defined)
 
 
 def _modes_of(case: Case, column: int) -> Modes | None:
     order = np.argsort(case.summary.chain_mean[column])
     means, sds = case.summary.chain_mean[column, order], case.summary.chain_sd[column, order]
     valleys = np.flatnonzero(np.diff(means) > _VALLEY * (sds[1:] + sds[:-1]))
-    if not valleys.size or not sds.all():
+    if not (valleys.size and sds.all() and _worth(case, column, order) > _SETTLED_ESS):
         return None
-    draws = blocks.gather(case.chains, [column]) / case.summary.sd[column]
-    is_settled = convergence.ess(convergence.split(draws), within=True)[0] > _SETTLED_ESS * len(order)
-    return Modes(column, [np.sort(camp) for camp in np.split(order, valleys + 1)]) if is_settled else None
+    return Modes(column, [np.sort(camp) for camp in np.split(order, valleys + 1)])
+
+
+def _worth(case: Case, column: int, places: Indices) -> float:
+    """The ESS of one of these chains, taken alone."""
+    draws = blocks.gather([case.chains[place] for place in places], [column]) / case.summary.sd[column]
+    return float(convergence.ess(convergence.split(draws), within=True)[0] / len(places))
 
 
 def _suspects(case: Case) -> list[int]:

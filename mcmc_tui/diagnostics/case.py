@@ -18,6 +18,16 @@ USUAL_DRAWS = 1000
 # Fewer draws a chain than this say too little for most checks to judge a run that is still growing.
 _YOUNG = 100
 _MOST_NAMED = 20
+# What may lie behind poor mixing, likeliest first.
+CAUSES = {
+    "acceptance": "the acceptance rate",
+    "divergences": "the divergences",
+    "stuck-chain": "the odd chain",
+    "swaps": "the swaps",
+    "correlation": "the correlation",
+    "tree-depth": "the tree depth",
+    "bfmi": "the E-BFMI",
+}
 
 
 @dataclass
@@ -81,6 +91,11 @@ class Case:
     def chain_indices(self, places: Sequence[int] | Indices) -> list[int]:
         """The Trace's indices for places in `chains`."""
         return [self.summary.chains[place] for place in places]
+
+    def cause(self) -> Finding | None:
+        """The finding so far that best explains poor mixing."""
+        causes = (cause for cause in map(self.found, CAUSES) if cause and not cause.is_incidental)
+        return next((cause for cause in causes if cause.is_problem or cause.code == "correlation"), None)
 
     def found(self, *codes: str) -> Finding | None:
         """The finding so far that has the first of `codes` to have one."""

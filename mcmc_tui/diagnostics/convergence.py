@@ -59,7 +59,7 @@ def _geyer_time(correlation: Floats) -> tuple[Floats, NDArray[np.bool_]]:
     even = correlation[:, 0 : 2 * count : 2]
     pairs = even + correlation[:, 1 : 2 * count : 2]
     spent = pairs <= 0
-    ended = spent.any(axis=1)
+    ended = np.asarray(spent.any(axis=1))
     last = np.where(ended, spent.argmax(axis=1), count - 1)
     total = np.minimum.accumulate(pairs, axis=1).sum(axis=1, where=np.arange(count) < last[:, None])
     # One more even lag lessens the variance for antithetic chains.

@@ -28,6 +28,7 @@ class Finding:
     parameters: tuple[str, ...] = ()  # most telling first
     remedy: Remedy | None = None
     pair: tuple[str, str] | None = None  # the x and y of the scatter plot that shows it best
+    is_incidental: bool = False  # too slight to be what makes a run mix badly
 
     @property
     def message(self) -> str:

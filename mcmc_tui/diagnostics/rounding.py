@@ -34,8 +34,15 @@ def rhat_text(rhat: float) -> str:
 
 
 def percent(share: float) -> str:
+    """A share that is neither none nor all never reads as either."""
     value = 100 * share
-    return f"{value:.0f}%" if value >= 10 or not value else f"{value:.1f}%" if value >= 0.1 else f"{value:.1g}%"
+    if 0 < value < 0.001:
+        return "<0.001%"
+    if 99.9 < value < 100:
+        return ">99.9%"
+    if 10 <= value < 99 or value in (0, 100):
+        return f"{value:.0f}%"
+    return f"{value:.1f}%" if value >= 0.1 else f"{value:.1g}%"
 
 
 def _tidy(number: str) -> str:

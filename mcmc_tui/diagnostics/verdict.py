@@ -34,17 +34,22 @@ def _on_divergences(name: str, points: Sequence[Point]) -> tuple[str, bool]:
         return "No run diverged.", False
     if name in ("target_accept", "step_size") and len(given := [point for point in points if point.value]) > 1:
         return _as_steps_shorten(name, sorted(given, key=lambda point: point.value or 0, reverse=name == "step_size"))
-    divergent = [point.label for point in points if not _has_vanished(point)]
-    if not divergent:
-        return "Divergences are rare at every value.", False
-    rest = ", and seldom or never otherwise" * (len(divergent) < len(points))
-    return f"Most runs diverge at {name} = {listed(divergent, most=8)}{rest}.", False
+    troubled = [point.label for point in points if _share(point, "divergences") >= 0.5]
+    if not troubled:
+        return "Divergences are few at every value, and no cause for alarm.", False
+    rest = ", and few otherwise" * (len(troubled) < len(points))
+    return f"Divergences are a problem at {name} = {listed(troubled, most=8)}{rest}.", False
+
+
+def _share(point: Point, code: str | None = None) -> float:
+    """Of the repeats that have the problem `code`, or any."""
+    return float(np.mean([code in codes if code else bool(codes) for codes in point.problems]))
 
 
 def _as_steps_shorten(name: str, points: Sequence[Point]) -> tuple[str, bool]:
     first, last = points[0], points[-1]
     trend = f"as {name} {'rises' if name == 'target_accept' else 'falls'}"
-    counts = f"a median of {first.median('divergences'):,.0f} at {first.label} and {last.median('divergences'):,.0f} at {last.label}"
+    counts = "a median of " + " and ".join(f"{end.median('divergences'):,.0f} at {end.label}" for end in (first, last))
     if all(map(_has_vanished, points)):
         return f"Divergences are rare at every value ({counts}), and no cause for alarm.", False
     if _has_vanished(last):
@@ -52,10 +57,8 @@ def _as_steps_shorten(name: str, points: Sequence[Point]) -> tuple[str, bool]:
         return f"Divergences vanish {trend} ({counts}): they were false alarms, and {enough.label} is enough.", False
     if name == "target_accept" and float(last.value or 0) < _CAUTIOUS_ACCEPT:
         return f"Divergences remain ({counts}). Go on to 0.99 to see whether they vanish or persist.", False
-    return (
-        f"Divergences persist {trend} ({counts}): they mean bias, and shorter steps will not remove it. Reparameterise.",
-        True,
-    )
+    meaning = "they mean bias, and shorter steps will not remove it. Reparameterise."
+    return f"Divergences persist {trend} ({counts}): {meaning}", True
 
 
 def _has_vanished(point: Point) -> bool:
@@ -70,21 +73,21 @@ def _on_bias(scan: Scan, points: Sequence[Point]) -> tuple[str, bool]:
     biased = [point for point in points if abs(point.median("error")) > _BIASED]
     if not biased:
         return f"The mean of {scan.parameter} is within {_BIASED:g} MCSE of the exact one at every value.", False
-    worst = max(biased, key=lambda point: abs(point.median("error")))
+    worst = max(biased, key=lambda point: abs(point.median("bias")))
     mean, exact = (by_mcse(worst.median(figure), worst.median("mcse")) for figure in ("mean", "exact"))
-    where = "every value" if len(biased) == len(points) > 1 else listed([point.label for point in biased], most=8)
+    values = f"{scan.name} = {listed([point.label for point in biased], most=8)}"
     return (
-        f"The mean of {scan.parameter} is off by over {_BIASED:g} MCSE at {where}: "
-        f"{mean} at {worst.label}, where {exact} is exact.",
+        f"At {'every value' if len(biased) == len(points) > 1 else values}, the mean of {scan.parameter} is over "
+        f"{_BIASED:g} MCSE from the exact {exact}: it is {'as far off as ' * (len(biased) > 1)}{mean}.",
         len(biased) == len(points),
     )
 
 
 def _on_efficiency(name: str, points: Sequence[Point]) -> str:
     """Speed counts only among the values whose runs can be trusted."""
-    sound = [point for point in points if np.mean([bool(codes) for codes in point.problems]) < 0.5]
+    sound = [point for point in points if _share(point) < 0.5]
     if not sound:
-        return "At every value, at least half of the runs have a problem."
+        return "No value gives runs that are mostly free of problems."
     # Samplers differ in more than their evaluations, so only time compares them.
     figure, unit = (
         ("ess_per_second", "a second") if name in ("sampler", "engine") else ("ess_per_evaluation", "an evaluation")

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 def listed(items: Sequence[str], total: int | None = None, most: int = 3) -> str:
     """`a`, `a and b`, `a, b and c`, or `a, b, c and 4 more` of `total` in all."""
-    words = list(items[:most])
-    if rest := (total or len(items)) - len(words):
+    total = total or len(items)
+    words = list(items[: most + (total == most + 1)])  # a name is as short as "1 more"
+    if rest := total - len(words):
         words.append(f"{rest:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

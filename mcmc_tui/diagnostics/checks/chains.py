@@ -4,8 +4,9 @@ import numpy as np
 
 from mcmc_tui.diagnostics import remedies
 from mcmc_tui.diagnostics.camps import modes, strays
-from mcmc_tui.diagnostics.case import Case
-from mcmc_tui.diagnostics.finding import Finding, Remedy
+from mcmc_tui.diagnostics.case import CAUSES, Case
+from mcmc_tui.diagnostics.checks.slowness import Cure, cure
+from mcmc_tui.diagnostics.finding import Finding
 from mcmc_tui.diagnostics.ranks import Indices
 from mcmc_tui.diagnostics.wording import chains_named, listed, sentence
 from mcmc_tui.marginal import Floats
@@ -83,22 +84,37 @@ def _moves(chain: Floats, columns: Indices) -> Indices:
 def _stray(case: Case) -> Finding | None:
     if not (found := strays(case)):
         return None
-    summary, (column, places) = case.summary, found
+    summary, (column, places, is_apart) = case.summary, found
     rest = np.delete(np.arange(len(summary.chains)), places)
     means, sds, first = summary.chain_mean[column], summary.chain_sd[column], places[0]
-    remedy = remedies.tempering(case.info) if modes(case) else None
+    advice, remedy = _lost(case) if is_apart else _wandering(case)
+    strayed = f"{_subject(case, np.sort(places))} stray{'s' * (len(places) == 1)}"
     return Finding(
         "stuck-chain",
         "problem",
-        sentence(
-            f"{_subject(case, np.sort(places))} stray{'s' * (len(places) == 1)} from the others in {summary.names[column]}"
-        ),
+        sentence(f"{strayed} from the others in {summary.names[column]}"),
         f"In {_subject(case, places[:1])} it has mean {means[first]:.3g} and sd {sds[first]:.3g}, against "
         f"{np.median(means[rest]):.3g} and {np.median(sds[rest]):.3g} in the rest.",
+        advice,
+        case.names([column]),
+        remedy,
+        is_incidental=not is_apart,
+    )
+
+
+def _lost(case: Case) -> Cure:
+    return Cure(
         "It may have found another mode, or not yet left its start: compare the log densities. "
         "Do not simply drop it, since it may be the one that is right.",
-        case.names([column]),
-        remedy or remedies.longer_warmup(case.info),
+        remedies.tempering(case.info) if modes(case) else cure(case).remedy,
+    )
+
+
+def _wandering(case: Case) -> Cure:
+    cause = case.cause()
+    advice, remedy = Cure(f"Deal with {CAUSES[cause.code]} first.", cause.remedy) if cause else cure(case)
+    return Cure(
+        f"Some region is slow to enter and to leave, so dropping the chain would bias the rest. {advice}", remedy
     )
 
 
@@ -108,9 +124,6 @@ def _subject(case: Case, places: Indices) -> str:
 
 def _finding(case: Case, headline: str, evidence: str, names: tuple[str, ...]) -> Finding:
     advice = "Every proposal from there is rejected: take shorter steps, start elsewhere, or reparameterise."
-    return Finding("stuck-chain", "problem", sentence(headline), evidence, advice, names, _remedy(case))
-
-
-def _remedy(case: Case) -> Remedy | None:
-    cause = case.found("divergences")
-    return (cause and cause.remedy) or remedies.shorter_steps(case.info)
+    cause, info = case.cause(), case.info
+    remedy = (cause and cause.remedy) or remedies.non_centered(info) or remedies.shorter_steps(info)
+    return Finding("stuck-chain", "problem", sentence(headline), evidence, advice, names, remedy)

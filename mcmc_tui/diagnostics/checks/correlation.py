@@ -54,8 +54,8 @@ def _is_learnt(case: Case) -> bool:
 
 
 def _has_other_cause(case: Case) -> bool:
-    cause = case.found("stuck-chain", "acceptance", "divergences")
-    return bool(cause and cause.is_problem)
+    cause = case.cause()
+    return bool(cause and cause.code != "swaps")
 
 
 def _correlations(case: Case, columns: Indices) -> tuple[Indices, Floats]:

@@ -31,12 +31,13 @@ def low_bfmi(case: Case) -> Finding | None:
         return None
     names = case.names(_tracking(case, energy))
     culprits = f" The energy moves with {listed(names)}." if names else ""
+    which = "every chain" if len(low) == len(values) > 1 else chains_named(case.chain_indices(low))
     return Finding(
         "bfmi",
         "problem",
-        f"E-BFMI is under {BFMI_LIMIT} in {chains_named(case.chain_indices(low))}: the tails are explored slowly.",
-        f"At {np.floor(100 * values[low].min()) / 100:.2f}, a fresh momentum changes the energy by little of the range "
-        f"that it must cover.{culprits}",
+        f"E-BFMI is under {BFMI_LIMIT} in {which}: the tails are explored slowly.",
+        f"It is {'as low as ' * (len(low) > 1)}{np.floor(100 * values[low].min()) / 100:.2f}: each fresh momentum "
+        f"changes the energy too little to cover its range.{culprits}",
         "Reparameterise: use the non-centered form for a scale, or lighter-tailed priors.",
         names,
         remedies.non_centered(case.info),
@@ -75,8 +76,8 @@ def heavy_tails(case: Case) -> Finding | None:
         "heavy-tails",
         problem_if(is_grave),
         f"Heavy tails in {listed(names, len(columns))}: the mean, sd and MCSE are unreliable.",
-        f"Pareto k is {k[columns[0]]:.2f} for {names[0]}. From 0.5 a tail looks as if it had no variance, and from 1 no "
-        "mean, so a few extreme draws rule both.",
+        f"Pareto k is {k[columns[0]]:.2f} for {names[0]}. From 0.5 a tail looks as if it had no variance, and from 1 "
+        "no mean, so a few extreme draws rule both.",
         "Report quantiles, or summarise a transform such as the logarithm. If you did not mean it, tighten the prior.",
         names,
     )

@@ -41,7 +41,8 @@ def nan_density(case: Case) -> Finding | None:
         problem_if(not case.young and count > _TOLERATED_NAN_SHARE * case.transitions),
         f"{_moves(case, count)} met a log density or gradient of NaN or +inf.",
         f"They were rejected, so the draws are right only if the density is truly zero at such points.{edge}",
-        f"Look for the logarithm or root of a negative number, or an overflow. If it marks a bound, declare that {_DECLARE}.",
+        "Look for the logarithm or root of a negative number, or an overflow. "
+        f"If it marks a bound, declare that {_DECLARE}.",
         names,
     )
 
@@ -73,8 +74,8 @@ def non_finite_draws(case: Case) -> Finding | None:
 
 
 def _moves(case: Case, count: int) -> str:
-    kind = "proposal" if not case.uses_gradients else "trajectory"
-    moves = counted(count, kind).replace("trajectorys", "trajectories")
+    trajectories = f"{count:,} {'trajectory' if count == 1 else 'trajectories'}"
+    moves = trajectories if case.uses_gradients else counted(count, "proposal")
     is_one_a_draw = case.uses_gradients and case.info.thin == 1
     return f"{moves} ({percent(count / case.transitions)})" if is_one_a_draw else moves
 

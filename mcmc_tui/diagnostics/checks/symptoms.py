@@ -4,26 +4,15 @@ import numpy as np
 
 from mcmc_tui.diagnostics import chance, remedies
 from mcmc_tui.diagnostics.camps import Modes, modes
-from mcmc_tui.diagnostics.case import USUAL_DRAWS, Case
+from mcmc_tui.diagnostics.case import CAUSES, Case
+from mcmc_tui.diagnostics.checks.slowness import cure
 from mcmc_tui.diagnostics.finding import Finding, Remedy, problem_if
 from mcmc_tui.diagnostics.ranks import Indices
 from mcmc_tui.diagnostics.rounding import ess_text, rhat_text
 from mcmc_tui.diagnostics.summary import RHAT_LIMIT
 from mcmc_tui.diagnostics.wording import chains_named, listed
 
-# What may lie behind them, likeliest first.
-_CAUSES = {
-    "acceptance": "the acceptance rate",
-    "divergences": "the divergences",
-    "stuck-chain": "the odd chain",
-    "swaps": "the swaps",
-    "correlation": "the correlation",
-    "tree-depth": "the tree depth",
-    "bfmi": "the E-BFMI",
-}
-_MARGIN = 2  # an ESS under its limit is a rough figure, so aim well past it
-_AMPLE_ESS = 3  # times the limit, at which R-hat is seldom over its own by chance
-_HOPELESS_FACTOR = 50
+_TIMES_WANTED = 50
 _BY_CHANCE = "Among so many parameters, chance alone would give that."
 
 
@@ -83,8 +72,8 @@ def ess(case: Case) -> Finding | None:
     worth = f"{'tail ' * bool(tail < bulk)}ESS is {ess_text(summary.ess[first])} for {names[0]}"
     evidence = (
         f"Its {summary.size:,} draws are worth {ess_text(bulk)} independent ones for the bulk and {ess_text(tail)} "
-        f"for the tails. Sound estimates need {summary.ess_wanted:,} of each, "
-        f"which {_which(case, columns)} {'will likely lack' if case.share < 1 else 'lacks' if len(columns) == 1 else 'lack'}."
+        f"for the tails. Sound estimates need {summary.ess_wanted:,} of each. "
+        f"{'Likely to fall short' if case.share < 1 else 'Short of that'}: {_which(case, columns)}."
     )
     if not (is_real or case.growing):
         advice = "If those are the ones you need, sample for longer."
@@ -111,14 +100,14 @@ def dependent_walkers(case: Case) -> Finding | None:
     times = np.nan_to_num(summary.autocorrelation_time, nan=-1.0)
     slowest = int(times.argmax())
     time, name = max(times[slowest], 1.0), summary.names[slowest]
-    is_short = bool(summary.draws < 50 * time)
+    is_short = bool(summary.draws < _TIMES_WANTED * time)
     return Finding(
         "dependent-chains",
         "note",
         "The walkers depend on each other, so R-hat across them is not trusted.",
-        f"The autocorrelation time is {'at least ' * is_short}{time:.1f} steps, for {name}, and the run is "
-        f"{summary.draws / time:,.0f} times as long.",
-        f"Run for 50 times as long, or {remedies.round_up(50 * time):,} steps, and discard the first few."
+        f"The autocorrelation time is {'at least ' * is_short}{time:.1f} steps, for {name}, and the run spans "
+        f"{summary.draws / time:,.0f} of those.",
+        f"Until it spans {_TIMES_WANTED}, that time is likely to be an underestimate."
         if is_short
         else "To look for missed modes, compare with a second ensemble from other starts.",
         (name,),
@@ -137,20 +126,9 @@ def _advice(case: Case, names: tuple[str, ...]) -> tuple[str, tuple[str, ...], R
     """The advice, `names` and the remedy, in the order that a Finding takes them."""
     if modes(case):
         return "It stays low for as long as the chains keep to different modes.", names, remedies.tempering(case.info)
-    for cause in filter(None, map(case.found, _CAUSES)):
-        if cause.is_problem or cause.code == "correlation":
-            return f"Deal with {_CAUSES[cause.code]} first, and sample for longer if this remains.", names, cause.remedy
-    info, summary = case.info, case.summary
-    goal = _AMPLE_ESS if case.high_rhat.is_real else _MARGIN
-    factor = max(_MARGIN, goal * summary.ess_wanted / np.nanmin(summary.ess))
-    wanted = max(USUAL_DRAWS, factor * summary.draws, _MARGIN * (info.planned_draws or 0) * case.growing)
-    is_hopeless = factor * case.share > _HOPELESS_FACTOR and not case.uses_gradients and len(summary.defined) > 1
-    remedy = (
-        remedies.longer_warmup(info)
-        or remedies.non_centered(info)
-        or remedies.learnt_metric(info)
-        or (remedies.other_sampler(info, "nuts", "NUTS") if is_hopeless and info.sampler != "tempering" else None)
-        or remedies.more_draws(info, wanted)
-    )
-    longer = f"Sample for longer: about {remedies.round_up(wanted):,} draws a chain, if ESS grows in proportion."
-    return f"{longer} If the traces drift, lengthen warmup; if they wander slowly, reparameterise.", names, remedy
+    if cause := case.cause():
+        return f"Deal with {CAUSES[cause.code]} first, and sample for longer if this remains.", names, cause.remedy
+    advice, remedy = cure(case)
+    if (earlier := case.found("rhat")) and earlier.is_problem:  # it has just been said in full
+        advice = advice.partition(". ")[0].removesuffix(".") + "."
+    return advice, names, remedy

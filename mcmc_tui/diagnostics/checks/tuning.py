@@ -10,6 +10,7 @@ from mcmc_tui.diagnostics.rounding import percent
 _USEFUL_WALK = 0.1, 0.9
 _USEFUL_GRADIENT = 0.35, 0.995
 _HOPELESS = 0.01
+_CRAWL = 0.1  # ESS a draw
 _USUAL_DEPTH = 10
 _TOLERATED_SATURATION = 0.01
 _FEWEST_SWAPS = 0.05
@@ -26,9 +27,9 @@ def acceptance(case: Case) -> Finding | None:
     is_asked_for = case.uses_gradients and not remedies.fixed_step(info)
     if not is_low and (not rate > high or is_asked_for):
         return None
-    effect = (
-        "most steps overshoot, and the chains stand still" if is_low else "the steps are tiny, and the chains crawl"
-    )
+    effect = "most steps overshoot, and the chains stand still" if is_low else _of_short_steps(case)
+    if not effect:
+        return None
     advice, remedy = _retuning(case, is_low)
     return Finding(
         "acceptance",
@@ -40,6 +41,13 @@ def acceptance(case: Case) -> Finding | None:
     )
 
 
+def _of_short_steps(case: Case) -> str | None:
+    """Short steps do no harm if a path has enough of them, though NUTS then pays for more than it needs."""
+    if np.fmin.reduce(case.summary.ess_bulk, initial=np.inf) < _CRAWL * case.summary.size:
+        return "the steps are tiny, and the chains crawl"
+    return "the steps are shorter than they need be" if case.trace.statistic("tree_depth") else None
+
+
 def _retuning(case: Case, is_low: bool) -> tuple[str, Remedy | None]:
     info = case.info
     if fixed := remedies.fixed_step(info):
@@ -47,9 +55,8 @@ def _retuning(case: Case, is_low: bool) -> tuple[str, Remedy | None]:
     if case.uses_gradients:
         accept = remedies.spelled(info, "target_accept")
         return f"Raise {accept}, or warm up for longer.", remedies.shorter_steps(info)
-    return f"Make the proposals {'narrower' if is_low else 'wider'}, or tune them for longer.", remedies.longer_warmup(
-        info
-    )
+    advice = f"Make the proposals {'narrower' if is_low else 'wider'}, or tune them for longer."
+    return advice, remedies.longer_warmup(info)
 
 
 def tree_depth(case: Case) -> Finding | None:

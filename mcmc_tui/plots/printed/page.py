@@ -27,12 +27,25 @@ class Page:
     look: Look
     is_screen: bool = False
 
+    @property
+    def _room(self) -> int:
+        return max(20, min(self.width, _WIDEST_PROSE))
+
     def prose(self, text: str, ink: int = Ink.PLAIN, mark: str = "") -> list[Line]:
         """`text` wrapped, and hung from `mark`."""
-        room = max(20, min(self.width, _WIDEST_PROSE))
         mark = self.look.text(mark)
-        lines = textwrap.wrap(self.look.text(text), room - len(mark), break_on_hyphens=False)
+        lines = textwrap.wrap(self.look.text(text), self._room - len(mark), break_on_hyphens=False)
         return [[((" " * len(mark) if row else mark) + line, ink)] for row, line in enumerate(lines)]
+
+    def facts(self, facts: Iterable[str | None], ink: int) -> list[Line]:
+        """With dots between them. A line breaks between facts, unless one alone is too long."""
+        lines: list[str] = []
+        for fact in filter(None, facts):
+            if lines and cell_len(longer := self.look.text(f"{lines[-1]} · {fact}")) <= self._room:
+                lines[-1] = longer
+            else:
+                lines.append(fact)
+        return [row for line in lines for row in self.prose(line, ink)]
 
     def table(self, columns: Sequence[Column]) -> list[Line]:
         """Headings, then a line a row."""
@@ -62,10 +75,6 @@ class Page:
 
 def _extent(sized: Sequence[tuple[Column, int]]) -> int:
     return sum(width + len(_GAP) for _, width in sized) - len(_GAP)
-
-
-def dotted(*facts: str | None) -> str:
-    return " · ".join(filter(None, facts))
 
 
 def on_the_point(numbers: Iterable[str]) -> list[Phrase]:

@@ -48,11 +48,13 @@ def _columns(trace: Trace, summary: Summary, rows: list[int], page: Page) -> lis
             "autocorr", [(f"{time:.1f}".replace("nan", "-"), 0) for time in summary.autocorrelation_time[rows]]
         )
     else:
-        mixing = Column("R-hat", [_marked(rhat_text(rhat), rhat > RHAT_LIMIT) for rhat in summary.rhat[rows].tolist()])
+        rhats = summary.rhat[rows].tolist()
+        texts = zip(on_the_point(map(rhat_text, rhats)), rhats, strict=True)
+        mixing = Column("R-hat", [_marked(text, rhat > RHAT_LIMIT) for (text, _), rhat in texts])
     return [
         Column("", [(summary.names[row], Ink.STRONG) for row in rows], left=True, most=max(12, page.width // 3)),
         estimates("mean", summary.mean),
-        Column("MCSE", on_the_point(by_mcse(error, error / 2.5) for error in errors), spare=4),
+        Column("MCSE", on_the_point(by_mcse(error, error / 5) for error in errors), spare=4),
         estimates("sd", summary.sd),
         estimates("2.5%", summary.quantiles[0.025], 1),
         estimates("50%", summary.quantiles[0.5], 6),

@@ -7,7 +7,7 @@ from mcmc_tui.diagnostics.compare import mean_statistic
 from mcmc_tui.diagnostics.report import warmup_length
 from mcmc_tui.diagnostics.rounding import percent
 from mcmc_tui.plots.look import Ink
-from mcmc_tui.plots.printed.page import Line, Page, dotted
+from mcmc_tui.plots.printed.page import Line, Page
 from mcmc_tui.plots.printed.parameters import parameter_lines
 from mcmc_tui.settings import shown
 from mcmc_tui.text import counted, duration
@@ -15,8 +15,8 @@ from mcmc_tui.trace import Trace
 
 
 def report_lines(trace: Trace, analysis: Analysis, page: Page) -> Iterator[Line]:
-    yield from page.prose(_title(trace), Ink.STRONG)
-    yield from page.prose(_sampler_facts(trace), Ink.LABEL)
+    yield from page.facts(_title(trace), Ink.STRONG)
+    yield from page.facts(_sampler_facts(trace), Ink.LABEL)
     yield []
     yield from parameter_lines(trace, analysis.summary, page)
     for note in trace.info.notes:
@@ -26,14 +26,17 @@ def report_lines(trace: Trace, analysis: Analysis, page: Page) -> Iterator[Line]
         yield from _finding_lines(finding, page)
     if not analysis.has_problem:
         yield []
-        yield from page.prose("No problems found.", Ink.GOOD, "✓ ")
+        if analysis.summary.defined.size:
+            yield from page.prose("No problems found.", Ink.GOOD, "✓ ")
+        else:
+            yield from page.prose("No parameter varies, so there is no mixing to judge.", Ink.NOTE, "• ")
 
 
-def _title(trace: Trace) -> str:
+def _title(trace: Trace) -> tuple[str | None, ...]:
     info = trace.info
     chains = counted(len(trace.chains), "walker" if info.dependent_chains else "chain")
     warmup = warmup_length(trace)
-    return dotted(
+    return (
         info.title,
         info.software if info.software != "mcmc-tui" else None,
         info.sampler,
@@ -43,11 +46,11 @@ def _title(trace: Trace) -> str:
     )
 
 
-def _sampler_facts(trace: Trace) -> str:
+def _sampler_facts(trace: Trace) -> tuple[str | None, ...]:
     divergences, gradients = trace.total("diverging"), trace.total("n_steps", warmup=True)
     acceptance, step = mean_statistic(trace, "acceptance_rate"), mean_statistic(trace, "step_size")
     seconds = trace.info.sampling_seconds
-    return dotted(
+    return (
         None if divergences is None else counted(divergences, "divergence"),
         f"acceptance {percent(acceptance)}" if acceptance > 0 else None,
         f"step {step:.3g}" if step > 0 else None,

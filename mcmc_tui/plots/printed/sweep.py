@@ -10,7 +10,7 @@ from mcmc_tui.diagnostics.rounding import UNDEFINED, by_mcse, ess_text
 from mcmc_tui.diagnostics.scan import Point, Scan
 from mcmc_tui.plots.canvas import Canvas
 from mcmc_tui.plots.look import Ink
-from mcmc_tui.plots.printed.page import Line, Page, dotted, on_the_point
+from mcmc_tui.plots.printed.page import Line, Page, on_the_point
 from mcmc_tui.plots.sweeps import draw_sweep
 from mcmc_tui.plots.tables import Column
 from mcmc_tui.plots.ticks import brief
@@ -21,8 +21,8 @@ _PLOT_HEIGHT, _WIDEST_PLOT = 9, 50
 
 
 def sweep_lines(sweep: Sweep, scan: Scan, page: Page) -> Iterator[Line]:
-    yield from page.prose(_title(sweep), Ink.STRONG)
-    yield from page.prose(_extent(sweep), Ink.LABEL)
+    yield from page.facts(_title(sweep), Ink.STRONG)
+    yield from page.facts(_extent(sweep), Ink.LABEL)
     yield []
     yield from page.table(_columns(scan))
     yield from _plots(scan, page)
@@ -37,13 +37,13 @@ def sweep_lines(sweep: Sweep, scan: Scan, page: Page) -> Iterator[Line]:
         yield from page.prose(scan.verdict, *((Ink.PROBLEM, "✗ ") if scan.is_problem else (Ink.STRONG, "• ")))
 
 
-def _title(sweep: Sweep) -> str:
+def _title(sweep: Sweep) -> list[str]:
     spec = sweep.spec
     facts = {"sampler": spec.sampler, "chains": counted(spec.chains, "chain"), "draws": counted(spec.draws, "draw")}
-    return dotted(spec.target.name, *(fact for name, fact in facts.items() if name != sweep.name))
+    return [spec.target.name, *(fact for name, fact in facts.items() if name != sweep.name)]
 
 
-def _extent(sweep: Sweep) -> str:
+def _extent(sweep: Sweep) -> list[str]:
     first = sweep.spec.seed
     seeds = f"medians over seeds {first} to {first + sweep.repeats - 1}" if sweep.repeats > 1 else f"seed {first}"
     runs = (
@@ -51,7 +51,7 @@ def _extent(sweep: Sweep) -> str:
         if sweep.done == sweep.total
         else f"stopped after {sweep.done} of {sweep.total} runs"
     )
-    return dotted(seeds, runs, duration(sweep.seconds))
+    return [seeds, runs, duration(sweep.seconds)]
 
 
 def _columns(scan: Scan) -> list[Column]:
@@ -104,4 +104,4 @@ def _plots(scan: Scan, page: Page) -> Iterator[Line]:
         yield []
         yield from (list(sheet.runs(row)) for row in range(sheet.height))
     if figures:
-        yield from page.prose("● median  ○ each run", Ink.LABEL)
+        yield from page.prose("● median  ○ each run" + "  dashes: the exact mean" * _has(scan, "exact"), Ink.LABEL)
