@@ -72,7 +72,8 @@ def draw_running(canvas: Canvas, series: Mapping[int, Running], exact: float, *,
     reach = [np.array([exact])]
     for running, margin in zip(series.values(), margins.values(), strict=True):
         settled = running.draws >= _SETTLING * running.draws[-1]
-        reach += [(running.estimate + side * margin)[settled] for side in (-1, 1)]
+        late_margin = np.minimum(margin, 1.5 * margin[-1])  # the wide start of the band would flatten the line
+        reach += [(running.estimate + side * late_margin)[settled] for side in (-1, 1)]
     x = Scale(0, max(running.draws[-1] for running in series.values()), whole=True)
     area = framed(canvas, x, covering(np.concatenate(reach), log=log))
     draw_level(area, exact, f"exact {brief(exact)}")

@@ -13,6 +13,7 @@ from mcmc_tui.plots.sparse import Mask
 
 _ASCII_SHADES = ".:+o@"
 _BUBBLES = "··•●●"
+_SPIKES = 4  # cells where a chain may have stuck, which must not dim the rest
 _ALWAYS_SHOWN = 16  # cells with a divergence
 
 
@@ -27,7 +28,9 @@ def count_points(area: Area, x: Floats, y: Floats) -> Ints:
 def draw_cloud(area: Area, counts: Ints, ink: int | None = None, *, rim: bool = True) -> None:
     """All the points in one ink or, by default, shaded by how many share a cell."""
     in_cell = area.by_cell(counts[1:-1, 1:-1])
-    shades = np.minimum(SHADES * np.sqrt(in_cell / max(in_cell.max(), 8)), SHADES - 1).astype(np.intp)
+    fullest = np.sort(in_cell, axis=None)[-_SPIKES - 1 :]
+    peak = max(min(fullest[-1], 1.5 * fullest[0]) if fullest[0] else fullest[-1], 8)
+    shades = np.minimum(SHADES * np.sqrt(in_cell / peak), SHADES - 1).astype(np.intp)
     inks = Ink.SHADE + shades if ink is None else ink
     if area.canvas.look.glyphs is ASCII:
         area.put(in_cell > 0, glyph_table(_ASCII_SHADES)[shades], inks)

@@ -20,6 +20,7 @@ from tests.app.driving import NARROW, STORED, WIDE, exploring, stored
 
 SNAPSHOT_FOLDER, SCREENSHOT_FOLDER = Path(__file__).parent / "snapshots", Path(__file__).parents[2] / "screenshots"
 CENTERED, FOR_A_PAGE = "eight-schools-centered", (132, 44)
+SEED = 3  # of the screenshots
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Shot:
 
     async def take(self, picture):
         is_stored = self.run.endswith(".nc")
-        opening = stored(Path(self.run).stem) if is_stored else plan(self.run, seed=1)
+        opening = stored(Path(self.run).stem) if is_stored else plan(self.run, seed=SEED)
         with mock.patch("mcmc_tui.runs.sweep.outcome_of", untimed) if is_stored else nullcontext():
             async with exploring(opening, self.size, theme=self.theme, glyphs=self.glyphs) as user:
                 await user.do()
@@ -78,7 +79,7 @@ SCREENSHOTS = {
     "sampler.svg": Shot(CENTERED, "5"),
     "steps.svg": Shot("banana", "6 enter enter enter", FOR_A_PAGE),
     "compare.svg": Shot(CENTERED, "f"),
-    "sweep.svg": Shot(CENTERED, "S =target_accept tab tab =10000"),
+    "sweep.svg": Shot(CENTERED, "S =target_accept enter"),
     "findings.svg": Shot(CENTERED, "F", FOR_A_PAGE),
     "light.svg": Shot("eight-schools-noncentered", size=FOR_A_PAGE, theme="light"),
     "narrow.svg": Shot(CENTERED, size=NARROW),

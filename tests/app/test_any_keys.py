@@ -13,7 +13,7 @@ from tests.app.driving import WIDE, driven, exploring, short
 KEYS = sorted(
     {name for group in keys.GROUPS.values() for key in group for name in key.keys.split(",")}
     - {"q", "ctrl+c", "L", "S"}
-    | {binding.key for view in TABS.values() for binding in view.keys()}
+    | {binding.key for view in TABS.values() for binding in list(view.keys())}
     | {"backspace", "é", "["}
 )
 SIZES = [(1, 1), (7, 3), (30, 8), (80, 24), (116, 28), (200, 12), (40, 60), WIDE]

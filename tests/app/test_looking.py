@@ -9,7 +9,7 @@ from mcmc_tui.ui.capture import as_svg
 from mcmc_tui.ui.catalogue import TABS
 from tests.app.driving import NARROW, WIDE, driven, exploring, stored
 
-HOSTILE = ["[bold red]a[/]", "\x1b[2Jb", "均值", "c\nd", "[@click=app.quit]e", "$primary"]
+HOSTILE = ["[bold red]a[/]", "\x1b[2Jb", "均值", "c\nd", "[@click=quit]e", "$primary"]
 
 
 def noise(names, **info):
@@ -119,7 +119,7 @@ def test_no_key_is_bound_twice():
 async def test_names_are_shown_as_text():
     async with exploring(noise(HOSTILE, title="[b]\x1b]0;title\x07", notes=["[i]note"])) as user:
         await user.do()
-        for shown in ("[bold red]a[/]", r"\x1b[2Jb", "均值", r"c\nd", "[@click=app.quit]e", r"[b]\x1b]0;title\x07"):
+        for shown in ("[bold red]a[/]", r"\x1b[2Jb", "均值", r"c\nd", "[@click=quit]e", r"[b]\x1b]0;title\x07"):
             assert shown in user.text
         for key in (*map(str, range(1, len(TABS) + 1)), "F", "escape", "ctrl+s"):
             await user.do(key)

@@ -39,7 +39,8 @@ class Status(Sketch):
     def lines(self, scene: Scene, width: int, height: int) -> Sequence[Line]:
         first, second = self._verdict(scene), self._next_steps(scene, width)
         if self.message:
-            rows = [[self.message._replace(text=f"   {row}")] for row in textwrap.wrap(self.message.text, width - 4)]
+            wrapped = textwrap.wrap(self.message.text, max(1, width - 4))
+            rows = [[self.message._replace(text=f"   {row}")] for row in wrapped]
             return [first, *rows] if len(rows) < 2 else rows
         return [first, second]
 

@@ -92,7 +92,11 @@ class ComparePane(ParameterPane):
 def _legend(canvas: Canvas, scene: Scene, quantities: dict[int, Quantity]) -> list[Phrase]:
     """With the runs' labels, if there is room for enough of them."""
     room = (canvas.width - 20) // len(quantities) - 6
-    labels = {index: canvas.fitted(scene.runs[index].label, room) if room >= 10 else "" for index in quantities}
+    names = {index: scene.runs[index].label for index in quantities}
+    first_words = {index: name.partition(" ")[0] for index, name in names.items()}
+    if max(map(len, names.values())) > room and len(set(first_words.values())) == len(names):
+        names = first_words
+    labels = {index: canvas.fitted(name, room) if room >= 10 else "" for index, name in names.items()}
     runs = [(f"━ {index + 1} {label}".rstrip(), series_ink(index)) for index, label in labels.items()]
     return [*runs, *next(iter(quantities.values())).remarks()]
 
