@@ -5,7 +5,7 @@ import pytest
 
 from mcmc_tui import ModelError
 from mcmc_tui.samplers import SAMPLERS
-from tests.models.building import assert_means, fit
+from tests.models.building import assert_means, build, fit
 
 GAMMA = """
     parameters = {"rate": Positive(), "mu": Real()}
@@ -71,8 +71,9 @@ def test_chains_start_apart_on_the_hill_that_initial_chose(tmp_path):
         initial = [1000.0]
         def log_prob(x): return 200 * np.cos(2 * np.pi * x[0])
     """
-    first = fit(tmp_path, source, "metropolis", warmup=0, draws=1, engine="numpy")["x[1]"].ravel()
-    assert len(set(first)) == 4 and np.all(np.abs(first - 1000) < 0.1)
+    model, rng = build(tmp_path, source, "numpy"), np.random.default_rng(1)
+    starts = np.hstack([model.start(rng, 1, 0) for _ in range(100)])
+    assert len(set(starts)) == 100 and np.all(np.abs(starts - 1000) < 0.1)
 
 
 def test_a_support_far_from_the_origin_is_found(tmp_path):

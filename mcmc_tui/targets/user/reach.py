@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import io
+import marshal
 import sys
 import sysconfig
 import types
@@ -47,6 +49,16 @@ def generated(source: str, names: dict[str, Any]) -> Callable[..., Any]:
     return function
 
 
+def _whole_code(code: types.CodeType) -> tuple[Any, ...]:
+    return marshal.loads, (marshal.dumps(code, 2),)  # later versions give bytes that depend on reference counts
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle drops the name of a function's file, which a fault needs."""
+
+    dispatch_table = cloudpickle.Pickler.dispatch_table.new_child({types.CodeType: _whole_code})
+
+
 def freeze(root: object) -> bytes:
     """A pickle with the user's functions and data as they are now. A mere reference to a module would miss changes."""
     modules = [sys.modules.get(v.__module__) if is_users_function(v) else v for v in reachable(root)]
@@ -56,7 +68,8 @@ def freeze(root: object) -> bytes:
     for module in by_value.values():
         cloudpickle.register_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(root))
+        _Pickler(pickled := io.BytesIO()).dump(root)
+        return pickled.getvalue()
     finally:
         for module in by_value.values():
             cloudpickle.unregister_pickle_by_value(module)

@@ -15,6 +15,7 @@ from mcmc_tui.text import printable
 
 _NEAR_ATTEMPTS = 40  # before looking farther from the origin
 _PROBES, _PROBE_ATTEMPTS = 5, 400
+_ALONG_THE_WAY = 1.0, 0.62, 0.38, 0.15
 
 
 class Starts:
@@ -37,7 +38,8 @@ class Starts:
         """Apart from the other chains, but on the same hill: `initial` may have been given to choose one."""
         level, step = self._model.at(centre), 0.1 * direction * np.where(centre, np.abs(centre), 1.0)
         for _ in range(30 if math.isfinite(level) else 0):
-            if abs(self._model.at(centre + step) - level) < 2 * len(centre):
+            # The end of the step alone may have landed on another hill.
+            if all(abs(self._model.at(centre + share * step) - level) < 2 * len(centre) for share in _ALONG_THE_WAY):
                 break
             step /= 3
         return centre + step
