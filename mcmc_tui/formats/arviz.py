@@ -11,7 +11,7 @@ import numpy as np
 
 from mcmc_tui.formats.cube import Array, Block, Cube, Section, unpadded_lengths
 from mcmc_tui.formats.manifest import Manifest
-from mcmc_tui.formats.reader import MOST_CHAINS, MOST_COLUMNS, check_limit, fault
+from mcmc_tui.formats.reader import MOST_CHAINS, MOST_COLUMNS, NothingYet, check_limit, fault
 from mcmc_tui.formats.statistics import recognised
 from mcmc_tui.trace import RunInfo, element_names
 
@@ -45,7 +45,7 @@ def cube_of(path: Path, groups: Mapping[str, Dataset], manifest: Manifest | None
     if manifest:
         return _our_cube(groups, manifest)
     if "posterior" not in groups or not groups["posterior"].sampled:
-        raise fault(path, "it has no posterior group with numbers by chain and draw.")
+        raise fault(path, "it has no posterior group with numbers by chain and draw.", kind=NothingYet)
     names, columns = _names(path, groups["posterior"])
     statistics = recognised(groups["sample_stats"].sampled) if "sample_stats" in groups else {}
     draws = _section(groups, "", columns, statistics)
@@ -119,13 +119,20 @@ def _block(stored: Stored, columns: Any, convert: Callable[..., Any] | None = No
 
 def _info(path: Path, groups: Mapping[str, Dataset], statistics: Mapping[str, str]) -> RunInfo:
     attributes = {name: value for group in groups.values() for name, value in group.attributes.items()}
-    library = str(attributes.get("inference_library", "ArviZ"))
+    is_nutpies_store = attributes.get("sampler") == "nuts-rs"  # what it writes as it samples
+    library = str(attributes.get("inference_library", "nutpie" if is_nutpies_store else "ArviZ"))
     info = RunInfo(path.stem, _LIBRARIES.get(library, library), "nuts" if "tree_depth" in statistics else None)
     info.dependent_chains = library == "emcee"
     if isinstance(seconds := attributes.get("sampling_time"), float):
         info.sampling_seconds = float(seconds)
     if library == "nutpie" and "inference_library_settings" in attributes:
         _add_nutpie_settings(info, json.loads(attributes["inference_library_settings"]))
+    elif is_nutpies_store:
+        described = {
+            "settings": attributes.get("sampler_settings", {}),
+            "adaptation": attributes.get("adaptation_kind"),
+        }
+        _add_nutpie_settings(info, described)
     return info
 
 
@@ -135,6 +142,8 @@ def _add_nutpie_settings(info: RunInfo, described: dict[str, Any]) -> None:
     given = {
         "max_depth": settings.get("maxdepth"),
         "target_accept": settings.get("adapt_options", {}).get("step_size_settings", {}).get("target_accept"),
-        "metric": {"diag": "diagonal", "low_rank": "low-rank"}.get(described.get("adaptation", "")),
+        "metric": {"diag": "diagonal", "diagonal": "diagonal", "low_rank": "low-rank"}.get(
+            described.get("adaptation", "")
+        ),
     }
     info.settings = {name: value for name, value in given.items() if value is not None}

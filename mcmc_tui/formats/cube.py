@@ -33,11 +33,12 @@ class Block:
     columns: Sequence[int]  # where its elements go, in row-major order
     axes: tuple[int, int] = (0, 1)
     convert: Callable[[NDArray[Any]], NDArray[Any]] | None = None
+    skipped: int = 0  # rows that come before its first
 
     @property
     def extent(self) -> tuple[int, int]:
         """Chains and draws."""
-        return self.array.shape[self.axes[0]], self.array.shape[self.axes[1]]
+        return self.array.shape[self.axes[0]], self.array.shape[self.axes[1]] - self.skipped
 
     @property
     def width(self) -> int:
@@ -54,7 +55,7 @@ class Block:
     def read(self, chains: slice, rows: slice) -> NDArray[Any]:
         """Chain x row x element."""
         key = [slice(None)] * (max(self.axes) + 1)
-        key[self.axes[0]], key[self.axes[1]] = chains, rows
+        key[self.axes[0]], key[self.axes[1]] = chains, slice(rows.start + self.skipped, rows.stop + self.skipped)
         part = np.moveaxis(np.asarray(self.array[tuple(key)]), self.axes, (0, 1))
         part = part.reshape(*part.shape[:2], self.width)
         return self.convert(part) if self.convert else part
@@ -77,6 +78,7 @@ class Cube:
     info: RunInfo = field(default_factory=RunInfo)
     warmup: Section | None = None
     manifest: Manifest | None = None
+    has_running_totals: bool = False  # whether the statistics of earlier rows change as the run goes on
 
 
 class Gatherer:

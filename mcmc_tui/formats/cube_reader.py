@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ from mcmc_tui.errors import InputError
 from mcmc_tui.formats.cube import VALUES_A_PIECE, Cube, Gatherer, Section
 from mcmc_tui.formats.reader import MOST_CHAINS, Damaged, Header, Reader, Replaced, check_limit, fault
 from mcmc_tui.formats.selection import Selection
+from mcmc_tui.marginal import Floats
 from mcmc_tui.trace import ChainTrace
 
 _MOST_VALUES_A_PIECE = 1 << 22
+_same = partial(np.array_equal, equal_nan=True)
 
 
 class CubeReader(Reader):
@@ -96,6 +99,7 @@ class _Phase:
 
     def __init__(self, cube: Cube, section: Section, columns: list[int], chains: list[ChainTrace]) -> None:
         self._is_warmup = section is not cube.draws
+        self._compares_statistics = not cube.has_running_totals
         self._lengths = section.lengths
         self._chains = chains
         self._values = Gatherer(section.values, columns, len(cube.names))
@@ -110,7 +114,10 @@ class _Phase:
         ]
 
     def continues(self) -> bool:
-        """Whether the file still has, in the same place, the last row that each chain holds."""
+        """Whether the file still has, in the same place, the last row that each chain holds.
+
+        Zarr's arrays are written one at a time, so a row may have been read before its statistics were there.
+        """
         for batch in self._batches:
             last_rows = {}
             for index in range(batch.start, batch.stop):
@@ -119,9 +126,12 @@ class _Phase:
                     return False
                 if held:
                     if held not in last_rows:
-                        last_rows[held] = self._values.read(batch, slice(held - 1, held))[:, 0]
-                    ours = chain.values[held - 1 if self._is_warmup else -1]
-                    if not np.array_equal(last_rows[held][index - batch.start], ours, equal_nan=True):
+                        last_rows[held] = self._read(batch, slice(held - 1, held))
+                    values, statistics = (part[index - batch.start, 0] for part in last_rows[held])
+                    last = held - 1 if self._is_warmup else -1
+                    if not _same(values, chain.values[last]):
+                        return False
+                    if self._compares_statistics and not _same(statistics, chain.statistics[last]):
                         return False
         return True
 
@@ -130,11 +140,14 @@ class _Phase:
             while behind := [i for i in range(batch.start, batch.stop) if self._held(i) < self._lengths[i]]:
                 start = min(map(self._held, behind))
                 stop = min((start // self._step + 1) * self._step, max(self._lengths[index] for index in behind))
-                values, statistics = (part.read(batch, slice(start, stop)) for part in (self._values, self._statistics))
+                values, statistics = self._read(batch, slice(start, stop))
                 for index in behind:
                     new = index - batch.start, slice(self._held(index) - start, self._lengths[index] - start)
                     self._chains[index].append(values[new], statistics[new], warmup=len(values[new]) * self._is_warmup)
                 yield
+
+    def _read(self, chains: slice, rows: slice) -> tuple[Floats, Floats]:
+        return self._values.read(chains, rows), self._statistics.read(chains, rows)
 
     def _held(self, index: int) -> int:
         return self._chains[index].warmup if self._is_warmup else self._chains[index].draws

@@ -32,4 +32,4 @@ def cube_of(path: Path, runs: dict[str, Any]) -> Cube:
     info.notes.append("emcee does not mark burn-in, so every stored step counts as a draw.")
     if len(runs) > 1:
         info.notes.append(printable(f"The file holds the runs {', '.join(runs)}; this is {name}."))
-    return Cube(unnamed(dimension), ["lp", "acceptance_rate"], draws, info)
+    return Cube(unnamed(dimension), ["lp", "acceptance_rate"], draws, info, has_running_totals=True)

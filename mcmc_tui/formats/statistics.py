@@ -1,5 +1,6 @@
 """What other tools call the sampler's statistics."""
 
+import re
 from collections.abc import Iterable
 
 from mcmc_tui.trace import STATISTICS
@@ -14,11 +15,13 @@ _OTHER_NAMES = {
     "diverging": ("divergent", "is_divergent", "numerical_error"),
     "energy": ("hamiltonian_energy",),
 }
+# Stan's closing underscores, and the number that PyMC's ZarrTrace gives each step method.
+_DECORATION = re.compile(r"^sampler_[0-9]+__|__$")
 
 
 def recognised(names: Iterable[str]) -> dict[str, str]:
-    """For each of our statistics that is among `names`, what it is called there. A closing `__` is ignored."""
-    given = {name.removesuffix("__"): name for name in names}
+    """For each of our statistics that is among `names`, what it is called there."""
+    given = {_DECORATION.sub("", name): name for name in names}
     found = {
         ours: next((given[name] for name in (ours, *_OTHER_NAMES.get(ours, ())) if name in given), None)
         for ours in STATISTICS

@@ -83,6 +83,9 @@ def _included(program: Path) -> list[Path]:
 def _compile(program: Path, build: Path) -> None:
     import cmdstanpy
 
+    # Conda's CmdStan links only with conda's compiler, and its environment may not be active.
+    for compiler in Path(cmdstanpy.cmdstan_path()).parent.glob("*-conda-linux-gnu-c++"):
+        os.environ.setdefault("CXX", str(compiler))
     source = shutil.copyfile(program, build / "program.stan")
     try:
         made = cmdstanpy.compile_stan_file(source, force=True, stanc_options={"include-paths": [str(program.parent)]})

@@ -8,6 +8,8 @@ import pytest
 import xarray as xr
 
 from mcmc_tui import formats
+from mcmc_tui.runs.follow import Follow
+from mcmc_tui.runs.source import Phase
 from tests.formats.writers import aged, assert_draws, normal, refusal
 
 SAMPLE = ("chain", "draw")
@@ -96,6 +98,41 @@ def test_nutpies_settings_are_read(tmp_path):
     attributes = {"inference_library": "nutpie", "inference_library_settings": settings}
     info = stored(tree(attributes=attributes), tmp_path, "netcdf").info
     assert (info.settings, info.seed, info.planned_draws, info.complete) == ({"max_depth": 7}, 3, 50, False)
+
+
+def test_the_store_that_nutpie_writes_as_it_samples(tmp_path):
+    data = tree()
+    data.attrs = {"sampler": "nuts-rs", "adaptation_kind": "diagonal", "sampler_settings": {"maxdepth": 7}}
+    info = stored(data, tmp_path, "zarr3").info
+    assert (info.software, info.settings) == ("nutpie", {"max_depth": 7, "metric": "diagonal"})
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+def test_the_store_that_pymc_writes_as_it_samples(tmp_path, has_ended):
+    rows, first = DRAWS.copy(), 10 * has_ended
+    rows[0, 25:] = rows[1, 6:] = 0
+    groups = {"_sampling_state": xr.Dataset({"draw_idx": ("chain", [25, 6]), "tuning_steps": 10})}
+    if has_ended:
+        groups["warmup_posterior"] = posterior(rows[:, :10])
+    trace = stored(tree(rows[:, first:], {"sampler_0__diverging": rows[:, first:, 0] > 0}, **groups), tmp_path, "zarr3")
+    assert_draws(trace, [DRAWS[0, 10:25], DRAWS[1, :0]])
+    np.testing.assert_array_equal(trace.chains[1].values, DRAWS[1, :6])
+    assert trace.total("diverging") == (DRAWS[0, 10:25, 0] > 0).sum()
+    assert (trace.info.planned_warmup, trace.info.planned_draws, trace.info.complete) == (10, 20, False)
+
+
+def test_a_store_is_followed_from_before_its_draws_and_its_statistics_may_come_last(tmp_path):
+    zarr = pytest.importorskip("zarr")
+    path = tmp_path / "fit.zarr"
+    zarr.create_group(path)
+    follow = Follow(path)
+    follow.poll()
+    assert follow.progress().phase is Phase.STARTING
+    tree(statistics={"diverging": np.zeros((2, 30), bool)}).to_zarr(path, mode="w", consolidated=False)
+    follow.poll()
+    zarr.open_array(path / "sample_stats" / "diverging")[:] = True
+    follow.poll()
+    assert follow.trace.total("diverging") == 60
 
 
 def test_two_whole_runs_are_not_merged(tmp_path):

@@ -56,6 +56,7 @@ def test_a_running_cmdstan_is_followed_and_a_stop_ends_it_and_keeps_the_draws(cm
     run = CmdStanRun(schools(draws=10**6, thin=50, chains=2), 1, output=tmp_path / "a.nc")
     with working(run):
         first = wait_until(lambda: run.error or (run.progress().phase is Phase.SAMPLING and run.trace.rows), 900)
+        assert run.error is None
         wait_until(lambda: run.trace.rows > first)
         assert run.progress().seconds_left > 0
         samplers = [child for child in psutil.Process().children(recursive=True) if child.name() == "sampler"]
