@@ -1,5 +1,8 @@
 """Each fault in a model gets one message, at the user's own line and in their names."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +10,8 @@ from hypothesis import strategies as st
 
 from mcmc_tui import ModelError
 from mcmc_tui.targets.user import function_target
-from tests.models.building import build, evaluate
+from mcmc_tui.targets.user.faults import crash_site
+from tests.models.building import build, evaluate, write
 
 NAMED = "parameters = {'mu': Real(), 'z': Positive(2)}\ndef log_prob(mu, z): return -mu**2 - z.sum()\n"
 FLAT = "ndim = 2\ndef log_prob(x): return -x @ x\n"
@@ -32,6 +36,7 @@ FAULTS = [
     (FLAT + "def log_prob(x): return -np.inf", r"No finite starting point(.|\n)*line 4: log_prob was -inf"),
     (FLAT + "def log_prob(x): return np.linalg.cholesky(-np.eye(2))", r"No finite start(.|\n)*line 4.*LinAlgError"),
     (FLAT + "def log_prob(x): raise ValueError('\\x1b[2J')", r"ValueError: \\x1b\[2J"),
+    ("def lnprob(x): pass", "add: log_prob = lnprob"),
     (NAMED + "parameters = {'mu': Real}", r"write Real\(...\)"),
     (NAMED + "parameters = {'lambda': Real()}", "'lambda' cannot name a parameter"),
     (NAMED + "parameters['nu'] = Real()", r"must take the parameters by name: \(mu, z, nu\)"),
@@ -86,3 +91,9 @@ def test_arithmetic_that_fails_only_on_a_diverged_path_counts_as_nan(tmp_path):
     source = "parameters = {'s': Positive()}\ndef log_prob(s): return math.log(s * s) - math.exp(s)"
     model = build(tmp_path, source, "numpy")
     assert np.isnan([evaluate(model, [position], "numpy")[0] for position in (-400.0, 10.0)]).all()
+
+
+def test_a_crash_is_traced_to_the_users_line(tmp_path):
+    path = write(tmp_path, "import ctypes\ndef log_prob(): ctypes.string_at(0)\nlog_prob()")
+    dump = subprocess.run([sys.executable, "-X", "faulthandler", path], capture_output=True, text=True).stderr
+    assert (crash_site(dump), crash_site("")) == ("model.py, line 3, in log_prob", "")

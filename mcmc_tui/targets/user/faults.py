@@ -2,6 +2,7 @@
 
 import linecache
 import numbers
+import re
 import textwrap
 import traceback
 from collections.abc import Callable, Mapping
@@ -16,6 +17,7 @@ from mcmc_tui.text import printable
 
 _EXTRAS = {"jax": "JAX", "pymc": "PyMC"}
 _MOST_VALUES = 12
+_DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 
 
 def describe(error: BaseException, fallback: str) -> str:
@@ -26,10 +28,22 @@ def describe(error: BaseException, fallback: str) -> str:
         place, source, detail = line_of(error.filename, error.lineno), error.text or "", error.msg
     elif frames:
         frame = frames[-1]
-        place = line_of(frame.filename, frame.lineno or 0) + ("" if frame.name[0] == "<" else f", in {frame.name}")
+        place = _place(frame.filename, frame.lineno or 0, frame.name)
         source = linecache.getline(frame.filename, frame.lineno or 0)
     lines = [f"{place}: {_headline(error, detail)}", textwrap.indent(_short(source, 200), "    ")]
     return "\n".join(printable(line) for line in lines if line)
+
+
+def crash_site(dump: str) -> str:
+    """The innermost line of the user's in what `faulthandler` wrote, or nothing."""
+    for file, line, name in _DUMPED_FRAME.findall(dump.partition("Current thread")[2].partition("\n\n")[0]):
+        if is_users(file):
+            return printable(_place(file, int(line), name))
+    return ""
+
+
+def _place(filename: str, line: int, function: str) -> str:
+    return line_of(filename, line) + ("" if function.startswith("<") else f", in {function}")
 
 
 def _is_users_frame(frame: traceback.FrameSummary) -> bool:
