@@ -18,6 +18,13 @@ def independent(chains=4, draws=1000, parameters=1, seed=0):
     return autoregressive(0.0, chains, draws, parameters, seed)
 
 
+def funnel(rho=0.0):
+    """Three parameters: a bystander, x, and the logarithm of x's scale."""
+    draws = autoregressive(rho, parameters=3)
+    draws[..., 1] *= np.exp(draws[..., 2])
+    return draws
+
+
 def ours(sampler="nuts", warmup=1000, **settings):
     """The RunInfo of a run that we could repeat."""
     return RunInfo(software="mcmc-tui", sampler=sampler, settings=settings, spec={"warmup": warmup})

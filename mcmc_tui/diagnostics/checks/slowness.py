@@ -37,7 +37,7 @@ def cure(case: Case) -> Cure:
     if has_thin_archive(case):
         return Cure("A short warmup leaves the archive too few directions: make it far longer, or use NUTS.", nuts)
     if is_hopeless and nuts:
-        return Cure(f"This sampler would need {length}. NUTS is likely to need far fewer.", nuts)
+        return Cure(f"Try NUTS, since this sampler would need {length}.", nuts)
     start = "discard the burn-in" if info.dependent_chains else "lengthen warmup"
     return Cure(
         f"Sample for longer: {length}. If the traces drift, {start}; if they wander slowly, reparameterise.",
