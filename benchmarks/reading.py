@@ -7,6 +7,7 @@ stansummary is found through CMDSTAN.
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -18,11 +19,12 @@ import numpy as np
 from tables import print_table
 
 CHAINS = 4
-PEER = (
-    "import sys, arviz, cmdstanpy;"
-    "fit = getattr(cmdstanpy, 'from_output_files', None) or cmdstanpy.from_csv;"
-    "print(arviz.summary(arviz.from_cmdstanpy(fit(sys.argv[1:]))))"
-)
+PEER = """
+import sys, arviz, cmdstanpy
+files = sys.argv[1:]
+fit = cmdstanpy.from_output_files(files + [file.removesuffix(".csv") + "_config.json" for file in files])
+print(arviz.summary(arviz.from_cmdstanpy(fit)))
+"""
 HEADER = """\
 # stan_version_major = 2
 # stan_version_minor = 39
@@ -75,6 +77,22 @@ def write_chain(path, chain, draws, parameters):
         file.write(FOOTER)
 
 
+def write_config(path, chain, draws):
+    """What cmdstanpy reads in place of the comments."""
+    hmc = {"engine": {"value": "nuts", "nuts": {"max_depth": 10}}, "metric": {"value": "diag_e"}}
+    sample = {"num_samples": draws, "num_warmup": 1000, "save_warmup": False, "thin": 1, "num_chains": 1}
+    config = {
+        "stan_major_version": "2",
+        "stan_minor_version": "39",
+        "stan_patch_version": "0",
+        "model_name": "wide_model",
+        "method": {"value": "sample", "sample": sample | {"algorithm": {"value": "hmc", "hmc": hmc}}},
+        "id": chain,
+        "output": {"file": path.name},
+    }
+    path.with_name(f"{path.stem}_config.json").write_text(json.dumps(config))
+
+
 def measured(command):
     """Wall seconds, CPU seconds, and the peak resident megabytes."""
     began = time.perf_counter()
@@ -89,7 +107,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--megabytes", type=float, default=50, help="of each file")
     parser.add_argument("--parameters", type=int, default=1000)
-    parser.add_argument("--peers", default=sys.executable, help="a Python that has cmdstanpy and ArviZ")
+    parser.add_argument("--peers", default=sys.executable, help="a Python that has cmdstanpy 2 and ArviZ")
     parser.add_argument("--alone", action="store_true", help="leave the other programs out")
     options = parser.parse_args()
     draws = round(options.megabytes * 1e6 / (11.2 * options.parameters + 42))
@@ -99,6 +117,7 @@ def main():
         write_chain(tiny, 1, 100, 1)
         for chain, path in enumerate(files, 1):
             write_chain(path, chain, draws, options.parameters)
+            write_config(path, chain, draws)
         programs = {"mcmc-tui summary": ours}
         if not options.alone:
             programs["stansummary"] = [Path(os.environ["CMDSTAN"], "bin", "stansummary")]
