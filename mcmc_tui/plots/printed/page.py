@@ -1,10 +1,11 @@
 """Page: prose and tables, laid out for a screen or for a pipe."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
 
 from mcmc_tui.plots.canvas import Phrase
 from mcmc_tui.plots.look import SIXTEEN_DARK, Ink, Look
@@ -34,8 +35,8 @@ class Page:
     def prose(self, text: str, ink: int = Ink.PLAIN, mark: str = "") -> list[Line]:
         """`text` wrapped, and hung from `mark`."""
         mark = self.look.text(mark)
-        lines = textwrap.wrap(self.look.text(text), self._room - len(mark), break_on_hyphens=False)
-        return [[((" " * len(mark) if row else mark) + line, ink)] for row, line in enumerate(lines)]
+        lines = Text(self.look.text(text)).wrap(Console(), self._room - len(mark))
+        return [[((" " * len(mark) if row else mark) + line.plain.rstrip(), ink)] for row, line in enumerate(lines)]
 
     def facts(self, facts: Iterable[str | None], ink: int) -> list[Line]:
         """With dots between them. A line breaks between facts, unless one alone is too long."""
