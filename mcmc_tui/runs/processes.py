@@ -2,17 +2,20 @@
 
 import contextlib
 import ctypes
+import faulthandler
 import importlib
 import os
 import re
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
@@ -26,9 +29,29 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 _PR_SET_PDEATHSIG = 1
 
 
+class _Process:
+    """One worker, and the file in which it says where it was if it crashes."""
+
+    def __init__(self, silent: bool) -> None:
+        # The trackers want a real stderr, and Textual replaces it.
+        with contextlib.redirect_stderr(sys.__stderr__):
+            resource_tracker.ensure_running()
+            loky_tracker.ensure_running()
+        self._dump, self._dump_path = tempfile.mkstemp(prefix="mcmc-tui-")
+        arguments = os.getpid(), silent, self._dump_path
+        self.pool = ProcessPoolExecutor(1, initializer=_settle_in, initargs=arguments, env=_ONE_THREAD)
+
+    def kill(self) -> str:
+        """Returns what it wrote on crashing."""
+        self.pool.shutdown(kill_workers=True)
+        Path(self._dump_path).unlink(missing_ok=True)
+        with os.fdopen(self._dump, errors="replace") as dump:
+            return dump.read()
+
+
 @dataclass(eq=False)
 class _Ticket:
-    process: Any = None
+    process: _Process | None = None
     is_abandoned: bool = False
 
 
@@ -42,7 +65,7 @@ class Processes(Workers):
         self._silent = silent
         self._relays = ThreadPoolExecutor(self.cores, "relay")
         self._lock = threading.Lock()
-        self._idle: list[Any] = []  # a stack, so that the warmest is used first
+        self._idle: list[_Process] = []  # a stack, so that the warmest is used first
         self._tickets: dict[Future[Any], _Ticket] = {}
         self._is_closed = False
 
@@ -76,25 +99,17 @@ class Processes(Workers):
             try:
                 return self._hand_over(ticket, function, arguments).result()
             except (BrokenProcessPool, ShutdownExecutorError) as error:
-                self._kill(ticket)
-                death = error
+                death, dump = error, self._kill(ticket)
             finally:
                 self._release(ticket)
-        raise WorkerLost(f"The model crashed its worker process{_cause(death)}.")
+        raise WorkerLost(f"The model crashed its worker process{_cause(death)}{_site(dump)}.")
 
     def _hand_over(self, ticket: _Ticket, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         with self._lock:
             if ticket.is_abandoned or self._is_closed:
                 raise CancelledError
-            ticket.process = self._idle.pop() if self._idle else self._new_process()
-            return ticket.process.submit(function, *arguments)
-
-    def _new_process(self) -> Any:
-        # The trackers want a real stderr, and Textual replaces it.
-        with contextlib.redirect_stderr(sys.__stderr__):
-            resource_tracker.ensure_running()
-            loky_tracker.ensure_running()
-        return ProcessPoolExecutor(1, initializer=_settle_in, initargs=(os.getpid(), self._silent), env=_ONE_THREAD)
+            ticket.process = self._idle.pop() if self._idle else _Process(self._silent)
+            return ticket.process.pool.submit(function, *arguments)
 
     def _release(self, ticket: _Ticket) -> None:
         with self._lock:
@@ -107,11 +122,10 @@ class Processes(Workers):
         ticket.is_abandoned = True
         self._kill(ticket)
 
-    def _kill(self, ticket: _Ticket) -> None:
+    def _kill(self, ticket: _Ticket) -> str:
         with self._lock:
             process, ticket.process = ticket.process, None
-        if process:
-            process.shutdown(kill_workers=True)
+        return process.kill() if process else ""
 
 
 def _cause(death: Exception) -> str:
@@ -123,13 +137,21 @@ def _cause(death: Exception) -> str:
     return f" (exit status {found[2]})" if found[1] == "EXIT" else f" ({found[1]})"
 
 
+def _site(dump: str) -> str:
+    from mcmc_tui.targets.user.faults import crash_site
+
+    return f" at {site}" if (site := crash_site(dump)) else ""
+
+
 def _import(*modules: str) -> None:
     for module in modules:
         importlib.import_module(module)
 
 
-def _settle_in(parent: int, silent: bool) -> None:
+def _settle_in(parent: int, silent: bool, dump_path: str) -> None:
     """Runs first in each worker."""
+    faulthandler.enable(os.open(dump_path, os.O_WRONLY))
+    Path(dump_path).unlink()  # both ends have it open, so nothing is left behind however they end
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what ctrl+c means
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)

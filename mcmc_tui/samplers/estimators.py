@@ -1,15 +1,11 @@
 """Metrics estimated from a window of warmup. This runs a few times a chain, so it is never compiled."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
+from mcmc_tui.blas import one_thread
 from mcmc_tui.marginal import Floats
 from mcmc_tui.samplers.metric import Metric, new_metric
 
@@ -17,7 +13,6 @@ _SETTLED_ROWS = 40  # enough to trust the spread of the draws themselves
 _RIDGE = 1e-7
 _LOW_RANK_CUTOFF = 2.0  # variance ratios nearer to 1 than this are not worth a direction
 _NEGLIGIBLE_MISFIT = 0.02
-_BLAS_LOCK = threading.Lock()
 
 
 class Window(NamedTuple):
@@ -58,7 +53,7 @@ def covariance(window: Window, former: Metric) -> Metric:
     if shrinkage >= 1:
         return new_metric(np.sqrt(scale * former.scale))
     draws = _centred(window.positions) / scale
-    with _one_thread():
+    with one_thread():
         variances, directions = np.linalg.eigh(draws.T @ draws / rows)
     return new_metric(scale, directions.T, np.sqrt((1 - shrinkage) * variances + shrinkage) - 1)
 
@@ -83,7 +78,7 @@ def fisher_chosen(window: Window, former: Metric) -> Metric:
     if len(draws) < _SETTLED_ROWS / 2:
         return diagonal
     split = 3 * len(draws) // 4
-    with _one_thread():
+    with one_thread():
         if not _may_gain(draws / diagonal.scale, gradients * diagonal.scale):
             return diagonal
         fitted = _fit_directions(draws[:split], gradients[:split], diagonal.scale, _LOW_RANK_CUTOFF)
@@ -121,7 +116,7 @@ def _fisher_stretched(window: Window, former: Metric, cutoff: float) -> Metric:
     scale = _fisher_scale(window, draws, gradients, former)
     if len(draws) < _SETTLED_ROWS / 2:
         return new_metric(scale)
-    with _one_thread():
+    with one_thread():
         return _fit_directions(draws, gradients, scale, cutoff)
 
 
@@ -129,8 +124,10 @@ def _fit_directions(draws: Floats, gradients: Floats, scale: Floats, cutoff: flo
     """The geometric mean of the draws' covariance and the inverse of the gradients', where the data reach."""
     rows, dimension = draws.shape
     both = np.concatenate([draws / scale, gradients * scale]) / np.sqrt(rows)
-    # A coordinate with a flat density says nothing of its correlations.
-    both[:, np.einsum("ij,ij->j", draws, gradients) >= 0] = 0
+    # A coordinate with a flat density says nothing of its correlations. On a narrow ridge the covariance with the
+    # gradient is mostly noise, and may be positive too, but there the gradient varies widely.
+    is_flat = (np.einsum("ij,ij->j", draws, gradients) >= 0) & (_spread(draws) * _spread(gradients) < 1)
+    both[:, is_flat] = 0
     if not (np.isfinite(both).all() and both.any()):
         return new_metric(scale)
     basis = _row_space(both) if dimension > rows else None
@@ -188,15 +185,3 @@ def _spread(centred: Floats) -> Floats:
 def _has_moved(window: Window) -> NDArray[np.bool_]:
     """Rounding gives a stuck chain a tiny spread, which must not pass for a scale."""
     return np.not_equal(window.positions[0], window.positions[-1])
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """BLAS rounds differently with more threads, and draws must not depend on the number of cores."""
-    with _BLAS_LOCK, _thread_pools().limit(limits=1):
-        yield

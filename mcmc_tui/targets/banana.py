@@ -1,11 +1,10 @@
 """A bent normal: (x / 2, 2 y + 0.4 (x^2 + 4)) has mean (0, 4), unit variances and correlation 0.5."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 from mcmc_tui.engine import inlined, jitable
-from mcmc_tui.marginal import Floats, Marginal
+from mcmc_tui.marginal import Floats
 from mcmc_tui.targets import exact
 from mcmc_tui.targets.model import Model, Target
 
@@ -26,10 +25,7 @@ def log_density(position: Floats, gradient: Floats, data: Floats) -> float:
     return -0.5 * (x * x / _X_VARIANCE + miss * miss / _RIDGE_VARIANCE)
 
 
-@cache
-def _marginal(name: str) -> Marginal:
-    x = exact.normal(0.0, _X_VARIANCE**0.5)
-    return x if name == "x" else exact.normal_mixture(x.density[::2], _ridge(x.grid[::2]), _RIDGE_VARIANCE**0.5)
+_marginal = exact.along_ridge(_X_VARIANCE, _ridge, _RIDGE_VARIANCE)
 
 
 def _build(settings: Mapping[str, Any], engine: str) -> Model:

@@ -1,6 +1,8 @@
 """Exact marginals, from closed forms and one-dimensional quadrature."""
 
 import math
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,6 +33,17 @@ def normal_mixture(weights: ArrayLike, means: ArrayLike, sds: ArrayLike, grid: F
         grid = mean + sd * np.sinh(np.linspace(-3.7, 3.7, _POINTS))
     density = np.exp(-0.5 * ((grid[:, None] - centres) / spreads) ** 2) @ (shares / spreads)
     return Marginal(grid, density / math.sqrt(2 * math.pi), mean, sd)
+
+
+def along_ridge(x_variance: float, ridge: Callable[[Floats], Floats], y_variance: float) -> Callable[[str], Marginal]:
+    """The marginals of `x` and `y`, where x is normal around 0, and y is normal around ridge(x)."""
+
+    @cache
+    def marginal(name: str) -> Marginal:
+        x = normal(0.0, x_variance**0.5)
+        return x if name == "x" else normal_mixture(x.density[::2], ridge(x.grid[::2]), y_variance**0.5)
+
+    return marginal
 
 
 def student_t(df: float, centre: float = 0.0, scale: float = 1.0) -> Marginal:

@@ -1,13 +1,12 @@
 """A wavy normal: (x, y + sin 5x) has mean 0, variances 2 and 0.5, and covariance 0.25."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from mcmc_tui.engine import inlined, jitable
-from mcmc_tui.marginal import Floats, Marginal
+from mcmc_tui.marginal import Floats
 from mcmc_tui.targets import exact
 from mcmc_tui.targets.model import Model, Target
 
@@ -28,10 +27,7 @@ def log_density(position: Floats, gradient: Floats, data: Floats) -> float:
     return -0.5 * (x * x / _X_VARIANCE + miss * miss / _RIDGE_VARIANCE)
 
 
-@cache
-def _marginal(name: str) -> Marginal:
-    x = exact.normal(0.0, _X_VARIANCE**0.5)
-    return x if name == "x" else exact.normal_mixture(x.density[::2], _ridge(x.grid[::2]), _RIDGE_VARIANCE**0.5)
+_marginal = exact.along_ridge(_X_VARIANCE, _ridge, _RIDGE_VARIANCE)
 
 
 def _build(settings: Mapping[str, Any], engine: str) -> Model:

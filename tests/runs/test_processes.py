@@ -30,7 +30,11 @@ def spec_for(folder, trouble):
 
 @pytest.mark.parametrize(
     ("trouble", "words"),
-    [("ctypes.string_at(0)", "SIGSEGV"), ("os._exit(3)", "exit status 3"), ("1 / 0", "ZeroDivisionError")],
+    [
+        ("ctypes.string_at(0)", "(SIGSEGV) at model.py, line"),
+        ("os._exit(3)", "exit status 3"),
+        ("1 / 0", "ZeroDivisionError"),
+    ],
 )
 def test_a_model_that_fails_is_reported_and_the_draws_stay(tmp_path, trouble, words):
     with Processes(1) as workers, working(run := Run(spec_for(tmp_path, trouble), workers)) as thread:

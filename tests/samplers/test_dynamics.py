@@ -100,3 +100,9 @@ def test_the_default_metric_adds_directions_only_where_they_help():
 
     assert ranks(scale_ratio=1000) == {0}
     assert ranks(correlation=0.9) == {1}
+
+
+@pytest.mark.parametrize("metric", ["auto", "low-rank", "dense"])
+def test_a_very_narrow_ridge_is_learnt(metric):
+    trace = sample("normal", correlation=0.99999, metric=metric, chains=8)
+    assert np.mean(trace.statistic("n_steps"), axis=1).max() < 10
