@@ -226,7 +226,7 @@ class Explorer(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         opening, parameters, panel = self._opening
         self.attempt(lambda: self.sitting.open_up(opening, parameters))
-        self.open_panel(panel)
+        self.stage.call_later(self.open_panel, panel)  # once the Stage has composed its place
 
     def on_unmount(self) -> None:
         self.sitting.stop()

@@ -6,27 +6,31 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from mcmc_tui.errors import InputError
 from mcmc_tui.runs.processes import Processes
+from mcmc_tui.runs.spec import RunSpec
 from mcmc_tui.text import printable
-from mcmc_tui.ui.app import Explorer
-from mcmc_tui.ui.panel import Panel
-from mcmc_tui.ui.sitting.sitting import Opening
+
+if TYPE_CHECKING:
+    from mcmc_tui.ui.app import Explorer
+    from mcmc_tui.ui.panel import Panel
+    from mcmc_tui.ui.sitting.sitting import Opening
 
 _ENDINGS = (signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
 _SWITCH_INTERVAL = 0.0005  # seconds for which a thread of diagnostics may keep a key waiting
 
 
 def launch(
-    opening: Opening,
+    opening: "Opening",
     *,
     glyphs: str | None = None,
     theme: str | None = None,
     cores: int | None = None,
     parameters: Sequence[str] = (),
     view: str = "overview",
-    panel: Panel | None = None,
+    panel: "Panel | None" = None,
 ) -> None:
     """Returns when the user quits."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -36,6 +40,10 @@ def launch(
         )
     glyphs = glyphs or ("braille" if locale.getencoding() == "UTF-8" else "ascii")
     with Processes(cores) as workers:
+        if isinstance(opening, RunSpec):
+            workers.warm()  # it loads Numba while this process loads Textual
+        from mcmc_tui.ui.app import Explorer
+
         app = Explorer(
             opening, workers, glyphs=glyphs, theme=theme or "dark", view=view, parameters=parameters, panel=panel
         )
@@ -43,14 +51,17 @@ def launch(
             try:
                 app.run()
             finally:
+                if app.sitting.job.working and app.sitting.job.source.saved_to:
+                    _say("Saving the run...")
                 app.sitting.close()
-    _say_where_saved(app)
+    if saved_to := app.sitting.job.source.saved_to:
+        _say(f"The run is saved in {saved_to}. In the app, ctrl+o reopens it.")
     if app.return_code:
         raise SystemExit(app.return_code)
 
 
 @contextmanager
-def _ended_by_signals(app: Explorer) -> Iterator[None]:
+def _ended_by_signals(app: "Explorer") -> Iterator[None]:
     def end(*_: object) -> None:
         app.sitting.stop()  # at once: the screen may be stuck behind a dead link
         app.leave()
@@ -76,8 +87,6 @@ def _short_pauses() -> Iterator[None]:
         sys.setswitchinterval(earlier)
 
 
-def _say_where_saved(app: Explorer) -> None:
-    source = app.sitting.job.source
-    if source.saved_to:
-        with suppress(OSError):  # the terminal has hung up
-            print(printable(f"The run is saved in {source.saved_to}. In the app, ctrl+o reopens it."), flush=True)
+def _say(text: str) -> None:
+    with suppress(OSError):  # the terminal has hung up
+        print(printable(text), flush=True)

@@ -57,7 +57,7 @@ def sweep(app: "Explorer") -> None:
         app.ask(Picker("Sweep which setting?", choices, explain=False), partial(ask_values, spec))
 
     def ask_values(spec: RunSpec, name: str) -> None:
-        about = "Each value is run several times with other seeds, on all cores. Part the values with commas."
+        about = "Each value is run several times with other seeds, on all cores. Separate the values with commas."
         asked = {"values": suggested_values(spec, name), "repeats": str(REPEATS), "draws": str(spec.draws)}
         app.ask(Prompt(f"Sweep {name}", about, asked, partial(start, spec, name)))
 
