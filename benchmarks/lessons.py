@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import click
 import numpy as np
+from tables import print_table
 
 from mcmc_tui.diagnostics import analyse
 from mcmc_tui.lessons import BUILT_IN
@@ -26,23 +27,27 @@ def runs_of(step: Step, seeds: int) -> Iterator[Evidence]:
         yield Evidence(trace, analyse(trace), scan)
 
 
+def rows(lesson: str, seeds: int) -> Iterator[tuple[str, str, str]]:
+    for number, step in enumerate(load(lesson).steps, 1):
+        if not step.expected:
+            continue
+        held, values = 0, []
+        for run in runs_of(step, seeds):
+            held += not exceptions(step.expected, run)
+            values.append([figure.value(run) for figure in step.expected])
+        ranges = []
+        for figure, span in zip(step.expected, np.quantile(values, (0, 0.5, 1), axis=0).T, strict=True):
+            low, middle, high = map(figure.written, span)
+            ranges.append(f"{figure} {middle} ({low} to {high})")
+        yield f"{lesson} {number}", f"{held} of {seeds}", "; ".join(ranges)
+
+
 @click.command()
 @click.argument("lessons", nargs=-1)
-@click.option("--seeds", default=50, show_default=True)
+@click.option("--seeds", default=20, show_default=True)
 def main(lessons: tuple[str, ...], seeds: int) -> None:
-    for lesson in lessons or BUILT_IN:
-        for number, step in enumerate(load(lesson).steps, 1):
-            if not step.expected:
-                continue
-            held, values = 0, []
-            for run in runs_of(step, seeds):
-                held += not exceptions(step.expected, run)
-                values.append([figure.value(run) for figure in step.expected])
-            spans = zip(step.expected, *np.quantile(values, (0, 0.5, 1), axis=0), strict=True)
-            ranges = "; ".join(
-                f"{figure} {middle:.3g} ({low:.3g} to {high:.3g})" for figure, low, middle, high in spans
-            )
-            print(f"{lesson} {number}: holds for {held} of {seeds} seeds. {ranges}", flush=True)
+    table = (row for lesson in lessons or BUILT_IN for row in rows(lesson, seeds))
+    print_table(["Step", "Seeds that hold", "Median (range)"], table)
 
 
 if __name__ == "__main__":

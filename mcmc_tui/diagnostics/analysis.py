@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mcmc_tui.blas import one_thread
 from mcmc_tui.diagnostics.case import Case
 from mcmc_tui.diagnostics.checks import CHECKS
 from mcmc_tui.diagnostics.finding import Finding
@@ -26,6 +27,7 @@ def analyse(trace: Trace, *, growing: bool | None = None) -> Analysis:
     return Analysis(summary, diagnose(trace, summary, growing=growing))
 
 
+@one_thread()
 def diagnose(trace: Trace, summary: Summary | None = None, *, growing: bool | None = None) -> list[Finding]:
     """Problems and then notes, causes before their symptoms.
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmc_tui.diagnostics import blocks, convergence
+from mcmc_tui.diagnostics import blocks, chance, convergence
 from mcmc_tui.diagnostics.case import Case
 from mcmc_tui.diagnostics.ranks import Indices
 
@@ -14,8 +14,8 @@ _STRAY, _STRAY_WALKER = 0.5, 5.0
 _STRAY_RATIO = 5  # to the distances among the rest
 _VALLEY = 2.5
 _SETTLED_ESS = 20  # a chain, short of which it is still travelling
-_APART = 2.0
-_STRAY_ERRORS = 5
+_APART, _LOST = 2.0, 10.0
+_ERROR_MARGIN = 1.5  # the middle of the rest is uncertain too, and a short chain overstates its ESS
 _ARCHIVE_A_PARAMETER = 100  # iterations of warmup
 
 
@@ -41,12 +41,18 @@ def strays(case: Case) -> Strays | None:
         for size in range(1, (count + 1) // 2):
             rest = order[size:]
             scatter = np.hypot(means[rest].std(ddof=1) / np.median(sds), np.log(sds[rest]).std(ddof=1))
-            if scatter < least and distances[order[size - 1]] > max(least, _STRAY_RATIO * scatter):
-                is_apart = bool(abs(means[order[0]] - np.median(means)) > _APART * max(sds[order[0]], np.median(sds)))
-                # Slow chains differ by luck, so one that overlaps the rest must differ by more than their error.
-                if is_apart or distances[order[size - 1]] > _STRAY_ERRORS / np.sqrt(_worth(case, column, rest)):
-                    return Strays(column, order[:size], is_apart)
+            distance = distances[order[size - 1]]
+            stands_out = scatter < least and distance > max(least, _STRAY_RATIO * scatter)
+            if stands_out and distance > _by_luck(case, column, rest):
+                gap = abs(means[order[0]] - np.median(means))
+                return Strays(column, order[:size], bool(gap > _APART * max(sds[order[0]], np.median(sds))))
     return None
+
+
+def _by_luck(case: Case, column: int, rest: Indices) -> float:
+    """How far a chain as slow as these may lie from them. The spread of chains that still travel is no yardstick."""
+    worth, tests = _worth(case, column, rest), len(case.chains) * len(case.summary.defined)
+    return _ERROR_MARGIN * chance.critical_z(tests) / worth**0.5 if worth > _SETTLED_ESS / 2 else _LOST
 
 
 def modes(case: Case) -> Modes | None:

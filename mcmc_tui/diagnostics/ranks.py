@@ -14,7 +14,7 @@ Indices = NDArray[np.intp]
 def uniform_ranks(rows: Floats) -> Floats:
     """Each value's place in its row, between 0 and 1."""
     order = rows.argsort(axis=1)
-    return _unsorted((_doubled_ranks(_taken(rows, order)) + 1) / (2 * rows.shape[1]), order)
+    return _unsorted((_doubled_ranks(_novelty(_taken(rows, order))) + 1) / (2 * rows.shape[1]), order)
 
 
 def normal_scores(halves: Floats) -> tuple[Floats, Floats]:
@@ -23,14 +23,19 @@ def normal_scores(halves: Floats) -> tuple[Floats, Floats]:
     middle = rows.shape[1] // 2
     order = rows.argsort(axis=1)
     ordered = _taken(rows, order)
-    bulk = _scores(ordered, order)
+    is_new = _novelty(ordered)
     # Outwards from the median, the distances are two sorted runs, which a stable sort merely merges.
-    distances = np.abs(ordered - ordered[:, middle - 1 : middle + 1].mean(axis=1, keepdims=True))
-    for array in (distances, order):
-        array[:, :middle] = array[:, middle - 1 :: -1]
-    merged = distances.argsort(axis=1, kind="stable")
-    folded = _scores(_taken(distances, merged), _taken(order, merged))
-    return bulk.reshape(halves.shape), folded.reshape(halves.shape)
+    ordered -= ordered[:, middle - 1 : middle + 1].mean(axis=1, keepdims=True)
+    np.abs(ordered, out=ordered)
+    ordered[:, :middle] = ordered[:, middle - 1 :: -1]
+    merged = ordered.argsort(axis=1, kind="stable")
+    is_further = _novelty(_taken(ordered, merged))
+    del ordered  # in a long run of few parameters, each copy counts
+    np.subtract(middle - 1, merged, out=merged, where=merged < middle)
+    merged = _taken(order, merged)
+    bulk = _scores(is_new, order)
+    del order
+    return bulk.reshape(halves.shape), _scores(is_further, merged).reshape(halves.shape)
 
 
 def quantile(ordered: Floats, probability: float) -> Floats:
@@ -40,8 +45,8 @@ def quantile(ordered: Floats, probability: float) -> Floats:
     return below + (above - below) * (place % 1)
 
 
-def _scores(ordered: Floats, order: Indices) -> Floats:
-    return _unsorted(_score_table(ordered.shape[1]).take(_doubled_ranks(ordered)), order)
+def _scores(is_new: NDArray[np.bool_], order: Indices) -> Floats:
+    return _unsorted(_score_table(order.shape[1]).take(_doubled_ranks(is_new)), order)
 
 
 @functools.lru_cache(maxsize=1)
@@ -59,15 +64,22 @@ def _normal_quantiles() -> tuple[Floats, Floats]:
     return depths, np.array(list(map(NormalDist().inv_cdf, np.exp(-(depths**2)).tolist())))
 
 
-def _doubled_ranks(ordered: Floats) -> Indices:
-    """Twice the rank, counted from 0, of each value in sorted rows: a whole number even for ties."""
-    count, size = ordered.shape
+def _novelty(ordered: Floats) -> NDArray[np.bool_]:
+    """Where a value of sorted rows differs from the one before."""
     is_new = np.ones(ordered.shape, dtype=bool)
     np.not_equal(ordered[:, 1:], ordered[:, :-1], out=is_new[:, 1:])
+    return is_new
+
+
+def _doubled_ranks(is_new: NDArray[np.bool_]) -> Indices:
+    """Twice the rank, counted from 0, of each value in sorted rows: a whole number even for ties."""
+    count, size = is_new.shape
     starts = np.flatnonzero(is_new)
     lengths = np.diff(starts, append=is_new.size)
-    doubled = np.repeat(2 * starts + lengths - 1, lengths).reshape(count, size)
-    doubled -= 2 * size * np.arange(count)[:, None]
+    starts *= 2
+    starts += lengths
+    doubled = np.repeat(starts, lengths).reshape(count, size)
+    doubled -= 2 * size * np.arange(count)[:, None] + 1
     return doubled
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mcmc_tui.blas import one_thread
 from mcmc_tui.diagnostics import blocks, convergence, ranks, tails
 from mcmc_tui.diagnostics.convergence import FEWEST_DRAWS, ess, split
 from mcmc_tui.diagnostics.ranks import Indices
@@ -69,6 +70,7 @@ class Summary:
         return np.argsort(-badness, kind="stable")
 
 
+@one_thread()
 def summarise(trace: Trace) -> Summary:
     chains, draws = blocks.comparable_chains(trace)
     summary = Summary(trace.names, chains, draws, trace.info.dependent_chains)
@@ -107,8 +109,11 @@ def _fill_block(summary: Summary, at: Indices, draws: Floats) -> None:
         ordered /= unit[:, None]
         for probability, values in summary.quantiles.items():
             values[at] = ranks.quantile(ordered, probability) * unit
+        summary.pareto_k[at] = tails.pareto_k(ordered)
+        cuts = ranks.quantile(ordered, 0.05), ranks.quantile(ordered, 0.95)
+        del ordered, low, high  # in a long run of few parameters, each copy counts
         if summary.draws >= FEWEST_DRAWS:
-            _fill_mixing(summary, at, draws, ordered)
+            _fill_mixing(summary, at, draws, cuts)
         with np.errstate(over="ignore"):
             _fill_moments(summary, at, draws, unit)
 
@@ -121,10 +126,9 @@ def _fill_constants(summary: Summary, at: Indices, values: Floats) -> None:
         summary.undefined[column] = summary.undefined[column] or CONSTANT
 
 
-def _fill_mixing(summary: Summary, at: Indices, draws: Floats, ordered: Floats) -> None:
+def _fill_mixing(summary: Summary, at: Indices, draws: Floats, cuts: tuple[Floats, Floats]) -> None:
     halves = split(draws)
-    summary.pareto_k[at] = tails.pareto_k(ordered)
-    summary.ess_tail[at] = convergence.ess_tail(halves, ranks.quantile(ordered, 0.05), ranks.quantile(ordered, 0.95))
+    summary.ess_tail[at] = convergence.ess_tail(halves, *cuts)
     bulk, folded = ranks.normal_scores(halves)
     summary.ess_bulk[at] = ess(bulk)
     if summary.dependent_chains:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mcmc_tui.diagnostics import Analysis
 from mcmc_tui.diagnostics.compare import Score, exact_mean, score
+from mcmc_tui.diagnostics.rounding import rhat_text
 from mcmc_tui.diagnostics.scan import Scan
 from mcmc_tui.errors import InputError, unknown_name
 from mcmc_tui.plots.ticks import brief
@@ -110,7 +111,7 @@ class Figure(NamedTuple):
             return f"{value:.1%}" if value < 0.1 else f"{value:.0%}"
         if self.name in _COUNTS:
             return f"{value:,.0f}"
-        return f"{value:.3f}" if self.name == "rhat" else brief(value, 3 if self.name in ("mean", "exact") else 2)
+        return rhat_text(value) if self.name == "rhat" else brief(value, 3 if self.name in ("mean", "exact") else 2)
 
     def __str__(self) -> str:
         return f"{self.name} of {self.argument}" if self.argument else self.name

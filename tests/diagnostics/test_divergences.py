@@ -64,7 +64,7 @@ def test_a_scatter_advises_shorter_steps_and_is_a_problem_only_if_thick(count, s
 def test_a_handful_is_never_gathered_but_counts_once_the_chains_mix_badly():
     assert in_the_neck(count=4).severity == "note"
     slow = in_the_neck(count=4, rho=0.95)
-    assert slow.is_problem and "leaning to where scale is low" in slow.headline
+    assert slow.is_problem and "mostly where scale is low" in slow.headline
 
 
 def test_a_stray_divergence_is_not_blamed_for_slow_mixing():

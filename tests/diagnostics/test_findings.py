@@ -139,9 +139,10 @@ def test_a_stray_chain_is_named_and_not_to_be_dropped(shift, words):
     assert words in finding.advice and "drop" in finding.advice and finding.remedy
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_slow_chains_are_not_taken_for_strays(seed):
-    assert "stuck-chain" not in findings_of(autoregressive(0.98, parameters=2, seed=seed))
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("rho", [0.9, 0.98, 0.997])
+def test_slow_chains_are_not_taken_for_strays(rho, seed):
+    assert "stuck-chain" not in findings_of(autoregressive(rho, parameters=50, seed=seed))
 
 
 def test_low_bfmi_names_the_chain_and_what_the_energy_moves_with():
@@ -262,6 +263,12 @@ def test_an_interrupted_run_is_noted_and_a_growing_one_is_not():
     info = RunInfo(complete=False, planned_draws=2000)
     assert "1,000 of 2,000" in findings_of(independent(), info=info)["incomplete"].headline
     assert not findings_of(independent(), info=info, growing=True)
+
+
+def test_a_growing_run_says_which_chain_it_cannot_judge_yet():
+    first, second = independent(2)
+    finding = findings_of([first, second[:2]], info=RunInfo(complete=False), growing=True)["incomplete"]
+    assert "lag" in finding.headline and "leaving out chain 2" in finding.evidence
 
 
 def test_a_growing_run_is_excused_only_what_more_draws_will_mend():

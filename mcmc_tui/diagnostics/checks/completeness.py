@@ -29,14 +29,23 @@ def incomplete(case: Case) -> Finding | None:
         return None
     held = f"{longest:,}" if trace.draws == longest else f"{trace.draws:,} to {longest:,}"
     planned = f" of {trace.info.planned_draws:,}" if trace.info.planned_draws else ""
-    state = "The chains differ in length" if trace.info.complete else "The run is incomplete"
+    state, advice = _shortfall(case)
     without = f", leaving out {chains_named(left_out)}" if left_out else ""
     return Finding(
         "incomplete",
         "note",
         f"{state}: {held}{planned} draws a chain.",
-        f"Diagnostics use the first {counted(summary.draws, 'draw')} of each chain{without}.",
-        "Go on with `mcmc-tui resume` if it was saved."
-        if trace.info.spec
-        else "If the sampler is no longer running, find out why it stopped.",
+        f"Diagnostics use the first {counted(summary.draws, 'draw')} of each chain{without}."
+        if summary.draws
+        else "It has not got past warmup.",
+        advice,
     )
+
+
+def _shortfall(case: Case) -> tuple[str, str]:
+    if case.growing:
+        return "Some chains lag far behind", "If they do not catch up, look at their warmup."
+    state = "The chains differ in length" if case.info.complete else "The run is incomplete"
+    if case.info.spec:
+        return state, "Go on with `mcmc-tui resume` if it was saved."
+    return state, "If the sampler is no longer running, find out why it stopped."

@@ -58,7 +58,7 @@ def _place(case: Case, where: Whereabouts) -> tuple[str, str]:
             f"{evidence} The sampler fails in that region, so it cannot give it the right weight.",
         )
     return (
-        f", leaning to where {name} is {where.place}: estimates may be biased",
+        f", mostly where {name} is {where.place}: a sign of bias",
         f"{evidence} Alone they could be chance, but the chains also mix badly.",
     )
 

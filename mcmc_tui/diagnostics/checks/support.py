@@ -26,7 +26,8 @@ def undeclared_bound(case: Case) -> Finding | None:
         "note",
         f"{_moves(case, count)} met a log density of -inf: the model has a bound that is not declared.",
         f"They were rejected, so the draws are right, but the work was wasted and steps may be shorter for it.{edge}",
-        f"Declare the bound {_DECLARE}, and the sampler will never cross it.",
+        f"Declare the bound {_DECLARE}, and the sampler will never cross it. "
+        "If it depends on another parameter, sample the share of its range instead.",
         names,
     )
 

@@ -70,9 +70,10 @@ def ess(case: Case) -> Finding | None:
     names, first = case.names(columns), columns[0]
     bulk, tail = summary.ess_bulk[first], summary.ess_tail[first]
     worth = f"{'tail ' * bool(tail < bulk)}ESS is {ess_text(summary.ess[first])} for {names[0]}"
+    ones = "one" if ess_text(bulk) == "1" else "ones"
     evidence = (
-        f"Its {summary.size:,} draws are worth {ess_text(bulk)} independent ones for the bulk and {ess_text(tail)} "
-        f"for the tails. Sound estimates need {summary.ess_wanted:,} of each. "
+        f"Its {summary.size:,} draws are worth {ess_text(bulk)} independent {ones} for the bulk and "
+        f"{ess_text(tail)} for the tails. Sound estimates need {summary.ess_wanted:,} of each. "
         f"{'Likely to fall short' if case.share < 1 else 'Short of that'}: {_which(case, columns)}."
     )
     if not (is_real or case.growing):
