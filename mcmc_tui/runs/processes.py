@@ -33,10 +33,7 @@ class _Process:
     """One worker, and the file in which it says where it was if it crashes."""
 
     def __init__(self, silent: bool) -> None:
-        # The trackers want a real stderr, and Textual replaces it.
-        with contextlib.redirect_stderr(sys.__stderr__):
-            resource_tracker.ensure_running()
-            loky_tracker.ensure_running()
+        _start_trackers()
         self._dump, self._dump_path = tempfile.mkstemp(prefix="mcmc-tui-")
         arguments = os.getpid(), silent, self._dump_path
         self.pool = ProcessPoolExecutor(1, initializer=_settle_in, initargs=arguments, env=_ONE_THREAD)
@@ -126,6 +123,17 @@ class Processes(Workers):
         with self._lock:
             process, ticket.process = ticket.process, None
         return process.kill() if process else ""
+
+
+def _start_trackers() -> None:
+    """They free the pools' semaphores in the end, so they must outlast a hang-up: they inherit its being blocked."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        with contextlib.redirect_stderr(sys.__stderr__):  # they want a real one, and Textual replaces it
+            resource_tracker.ensure_running()
+            loky_tracker.ensure_running()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _cause(death: Exception) -> str:

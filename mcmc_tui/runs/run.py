@@ -18,7 +18,7 @@ from mcmc_tui.samplers import SAMPLERS
 from mcmc_tui.text import duration
 from mcmc_tui.trace import Trace
 
-_FRAME = 0.05  # seconds between the rows that a paced run reveals
+_FRAME = 0.045  # seconds between the rows that a paced run reveals
 _LEAD = 2.0  # seconds' worth of rows that a paced run makes ahead, so that workers are seldom troubled
 _QUIET = 10.0  # seconds without a draw before a model is suspected of hanging
 
