@@ -23,7 +23,7 @@ Paths = PathLike | Iterable[PathLike]
 _ATTEMPTS = 40
 _SECONDS_BETWEEN_ATTEMPTS = 0.02
 # Diagnostics work on all the draws of one parameter at a time, with about this many copies of them.
-_WORKING_COPIES = 12
+_WORKING_COPIES = 18
 
 
 def read(paths: Paths, parameters: Patterns = None) -> Trace:

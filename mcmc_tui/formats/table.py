@@ -1,5 +1,6 @@
 """A plain CSV or TSV file with a row for each draw, as R, pandas or a spreadsheet saves it."""
 
+import bisect
 import itertools
 import time
 
@@ -56,6 +57,7 @@ class TableReader(TextReader):
         )
         self._values, self._statistics, self._warmup, self._draw = (np.searchsorted(wanted, part) for part in parts)
         self._by_label: dict[str, ChainTrace] = {}
+        self._ordered_labels: list[str] = []
         self._first_draw: float | None = None
         self._recent: list[bytes] = []
         self._first_size = self.stamp.size
@@ -82,9 +84,10 @@ class TableReader(TextReader):
         rows = self._parser.parse(lines, numbers)
         self._recent = (self._recent + lines[-_LINES_JUDGED:])[-max(2, min(_LINES_JUDGED, len(lines) * 4)) :]
         labels = self._runs(rows) if self._columns.chain is None else np.array(self._labels(lines, numbers))
-        for label in np.unique(labels).tolist():
-            own = labels == label
-            self._append(self._chain(str(label)), rows[own], np.array(numbers)[own])
+        order, places = np.argsort(labels, kind="stable"), np.array(numbers)
+        distinct, starts = np.unique(labels[order], return_index=True)
+        for label, own in zip(distinct.tolist(), np.split(order, starts[1:]), strict=True):
+            self._append(self._chain(str(label)), rows[own], places[own])
 
     def _runs(self, rows: Floats) -> NDArray[np.intp]:
         """With no column for the chain, a new one begins wherever the count of draws starts again."""
@@ -114,8 +117,10 @@ class TableReader(TextReader):
     def _chain(self, label: str) -> ChainTrace:
         assert self.header
         if label not in self._by_label:
+            place = bisect.bisect(self._ordered_labels, natural_order(label), key=natural_order)
             self._by_label[label] = self.new_chain()
-            self.chains = [self._by_label[label] for label in sorted(self._by_label, key=natural_order)]
+            self._ordered_labels.insert(place, label)
+            self.chains.insert(place, self.chains.pop())
         return self._by_label[label]
 
     def _append(self, chain: ChainTrace, rows: Floats, numbers: NDArray[np.intp]) -> None:
