@@ -45,12 +45,14 @@ class Recorder(Terminal):
 
     def record(self, seconds, keys=(), watch=lambda terminal: None):
         """Press `keys` at even intervals. Returns when each was pressed, and when what `watch` sees changed."""
-        self.recording, pressed, started = [], [], time.perf_counter()
+        self.recording, pressed, cpu, started = [], [], self.cpu_seconds, time.perf_counter()
         while (passed := time.perf_counter() - started) < seconds:
             if len(pressed) < len(keys) and passed >= seconds * len(pressed) / len(keys):
                 pressed.append(time.perf_counter())
                 self.send(keys[len(pressed) - 1])
             self.read(0.002)
+        self.core_share = (self.cpu_seconds - cpu) / passed
+        self.byte_rate = sum(len(data) for _, data in self.recording) / passed
         recording, self.recording, self.answers = self.recording, None, False
         changes, seen = [], watch(self)
         for moment, data in recording:
@@ -79,8 +81,8 @@ def chosen_row(terminal):
     return next((row for row in range(terminal.screen.lines) if terminal.screen.buffer[row][1].data == "▸"), None)
 
 
-def highlighted_tab(terminal):
-    return [cell.reverse for _, cell in sorted(terminal.screen.buffer[1].items())]
+def first_title(terminal):
+    return terminal.line(2)[36:48]
 
 
 def count_in_header(terminal):
@@ -110,17 +112,17 @@ def start():
 def frames():
     with Recorder("--seed", 1) as terminal:
         terminal.wait_for("warmup ━")
-        cpu, size, seconds = terminal.cpu_seconds, len(terminal.received), 8
+        seconds = 8
         _, changes = terminal.record(seconds, watch=count_in_header)
         report("frames a second in a default run", f"{len(changes) / seconds:.1f}", "20")
-        report("share of a core", f"{(terminal.cpu_seconds - cpu) / seconds:.0%}", "30%")
-        report("output", f"{(len(terminal.received) - size) / seconds / 1000:.0f} kB/s", "100 kB/s")
+        report("share of a core", f"{terminal.core_share:.0%}", "30%")
+        report("output", f"{terminal.byte_rate / 1000:.0f} kB/s", "100 kB/s")
         terminal.wait_for("done")
         terminal.record(3)
-        cpu, size = terminal.cpu_seconds, len(terminal.received)
         terminal.record(seconds)
-        idle = f"{(terminal.cpu_seconds - cpu) / seconds:.1%}, {len(terminal.received) - size} bytes"
-        report("share of a core and output when idle", idle, "none")
+        report(
+            "share of a core and output when idle", f"{terminal.core_share:.1%}, {terminal.byte_rate:.0f} B/s", "none"
+        )
 
 
 def keys():
@@ -130,7 +132,7 @@ def keys():
             terminal.send(f"{FULL_SPEED}{number}")
             moves = terminal.delays("jk" * 20, chosen_row)
             other = 1 + (number == 1)
-            turns = terminal.delays(f"{other}{number}" * 10, highlighted_tab)[1::2]
+            turns = terminal.delays(f"{other}{number}" * 10, first_title)[1::2]
             report(f"{slug} at full speed: next parameter; opening it (p95)", f"{p95(moves)}; {p95(turns)}", "50 ms")
 
 

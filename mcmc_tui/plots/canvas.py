@@ -77,9 +77,9 @@ class Canvas:
         tails = ((self.cells == _TAIL) | (earlier.cells == _TAIL))[:, 1:]
         changed[:, 1:] |= tails & changed[:, :-1]
         changed[:, :-1] |= tails & changed[:, 1:]
-        for row in np.flatnonzero(changed.any(axis=1)).tolist():
-            columns = np.flatnonzero(changed[row])
-            yield row, int(columns[0]), int(columns[-1] - columns[0]) + 1
+        if len(rows := np.flatnonzero(changed.any(axis=1))):
+            starts, ends = changed[rows].argmax(axis=1), self.width - changed[rows, ::-1].argmax(axis=1)
+            yield from zip(rows.tolist(), starts.tolist(), (ends - starts).tolist(), strict=True)
 
     def __str__(self) -> str:
         return "\n".join("".join(row) for row in self.cells.tolist())

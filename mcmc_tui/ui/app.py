@@ -40,7 +40,7 @@ from mcmc_tui.ui.sitting.sitting import Opening, Sitting
 from mcmc_tui.ui.stage import Stage
 from mcmc_tui.ui.themes import THEMES, theme_for
 
-_FRAME = 1 / 20  # seconds
+_FRAME = 1 / 21  # seconds; timers run late
 _WAITING_FRAME = 1 / 8
 _MESSAGE_SECONDS = 8
 _FEW_COLOURS = (None, "standard")

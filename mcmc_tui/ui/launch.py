@@ -42,11 +42,12 @@ def launch(
     with Processes(cores) as workers:
         if isinstance(opening, RunSpec):
             workers.warm()  # it loads Numba while this process loads Textual
-        from mcmc_tui.ui.app import Explorer
+        with _uncollected():
+            from mcmc_tui.ui.app import Explorer
 
-        app = Explorer(
-            opening, workers, glyphs=glyphs, theme=theme or "dark", view=view, parameters=parameters, panel=panel
-        )
+            app = Explorer(
+                opening, workers, glyphs=glyphs, theme=theme or "dark", view=view, parameters=parameters, panel=panel
+            )
         with _ended_by_signals(app), _short_pauses():
             try:
                 app.run()
@@ -72,6 +73,16 @@ def _ended_by_signals(app: "Explorer") -> Iterator[None]:
     finally:
         for ending, handler in earlier.items():
             signal.signal(ending, handler)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Imports make many objects and no garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @contextmanager

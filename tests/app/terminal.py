@@ -20,6 +20,12 @@ _NOT_INHERITED = ("NO_COLOR", "TMUX", "STY", "SSH_CONNECTION", "COLUMNS", "LINES
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")
 
 
+def cells_seen(screen):
+    """A space shows only its background."""
+    cells = (screen.buffer[row][column] for row in range(screen.lines) for column in range(screen.columns))
+    return [cell.bg if cell.data == " " and not cell.reverse else cell for cell in cells]
+
+
 class Terminal:
     def __init__(self, *arguments, size=(160, 48), bytes_a_second=None, env=None, cwd=None, command=COMMAND):
         self.screen = pyte.Screen(*size)

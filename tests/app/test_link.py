@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mcmc_tui.ui.link.flow import BLIND_RATE, PATIENCE, RATE, WINDOW, Flow
 from mcmc_tui.ui.link.mirror import Mirror
 from tests.app.driving import STORED
-from tests.app.terminal import Terminal
+from tests.app.terminal import Terminal, cells_seen
 
 WIDTH, HEIGHT = 12, 4
 STYLES = ["0", "1", "31", "1;7;91;44", "38;5;12", "38;2;1;2;3;48;2;4;5;6", "38;2;9;9;9;48;2;4;5;6", "48;5;3"]
@@ -28,7 +28,7 @@ def paints(draw):
 def cells_after(output):
     screen = pyte.Screen(WIDTH, HEIGHT)
     pyte.Stream(screen).feed(output)
-    return [[screen.buffer[row][column] for column in range(WIDTH)] for row in range(HEIGHT)]
+    return cells_seen(screen)
 
 
 def blank_mirror():

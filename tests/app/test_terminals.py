@@ -12,7 +12,7 @@ import pytest
 from mcmc_tui import formats
 from mcmc_tui.runs.recent import recent_runs
 from tests.app.driving import NARROW, STORED, WIDE
-from tests.app.terminal import COMMAND, PATIENCE, Terminal
+from tests.app.terminal import COMMAND, PATIENCE, Terminal, cells_seen
 
 ENDLESS = ("normal", "--sampler", "metropolis", "--engine", "numpy", "--warmup", 10, "--draws", 100_000, "--cores", 1)
 # Any run is worth a copy and no checkpoint falls due, so a file can only come from the save on the way out.
@@ -109,3 +109,26 @@ def test_a_resized_terminal_is_redrawn():
         terminal.wait_for(VERDICT)
         terminal.resize(WIDE)
         terminal.wait_until(lambda: "Settings" in terminal.text and terminal.line(-1).endswith("q quit "))
+
+
+def test_a_lesson_opens():
+    with Terminal("learn", "1", size=NARROW) as terminal:
+        terminal.wait_for(r"The islands · 1 of \d")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+
+
+@pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1"}], ids=["colours", "none"])
+def test_the_cells_sent_frame_by_frame_add_up_to_a_screen_drawn_afresh(env):
+    with Terminal("open", STORED / "centered.nc", env=env) as terminal:
+        terminal.wait_for(VERDICT)
+        terminal.wait_for(r"(?s)× divergent draw.*grads/draw")
+        terminal.wait_until(lambda: "Working" not in terminal.text and "••• exact" in terminal.text)
+        afresh = cells_seen(terminal.screen)
+        for keys, sign in (("k", "Trace · tau"), ("?", "─ Keys ─"), ("\x1b", "Trace · tau"), ("3", "Parallel")):
+            terminal.send(keys)
+            terminal.wait_until(
+                lambda keys=keys, sign=sign: sign in terminal.text and ("─ Keys ─" in terminal.text) == (keys == "?")
+            )
+        terminal.send("1j")
+        terminal.wait_until(lambda: cells_seen(terminal.screen) == afresh)

@@ -30,8 +30,8 @@ class Picker(Dialog[Picked]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move('cursor_up')"),
         Binding("down", "move('cursor_down')"),
-        Binding("pageup", "move('page_up')"),
-        Binding("pagedown", "move('page_down')"),
+        Binding("pageup", "turn(-1)"),
+        Binding("pagedown", "turn(1)"),
     ]
 
     def __init__(
@@ -87,6 +87,11 @@ class Picker(Dialog[Picked]):
 
     def action_move(self, how: str) -> None:
         getattr(self._list, f"action_{how}")()
+
+    def action_turn(self, way: int) -> None:
+        """The list's own paging fails until its rows have been laid out."""
+        if (place := self._list.highlighted) is not None:
+            self._list.highlighted = min(max(place + way * self._list.size.height, 0), len(self._listed) - 1)
 
     def _fill(self, choices: list[Choice[Picked]], current: Picked | None) -> None:
         self._listed, self._marked = choices, None

@@ -5,6 +5,7 @@ import os
 import queue
 import sys
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from mcmc_tui.ui.link.flow import WINDOW, Flow
-from mcmc_tui.ui.link.mirror import MOVE, Mirror
+from mcmc_tui.ui.link.mirror import MOVE, Cell, Mirror
 
 _ASK_POSITION = "\x1b[6n"
 _SYNC_START, _SYNC_END = "\x1b[?2026h", "\x1b[?2026l"
@@ -50,7 +51,7 @@ class LinkDriver(LinuxDriver):
         self._receipts: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._retry: asyncio.TimerHandle | None = None
         self._synchronised = False
-        self._showing = False
+        self._showing = self._is_due = False
 
     @property
     def delay(self) -> float:
@@ -68,6 +69,13 @@ class LinkDriver(LinuxDriver):
             self._synchronised = True
         else:
             self._enqueue(data)
+
+    def put(self, x: int, y: int, cells: Iterable[Cell]) -> None:
+        """Cells that Textual need not render. All that are put in one turn of the loop go out together."""
+        self._mirror.put(x, y, cells)
+        if not self._is_due:
+            self._is_due = True
+            self._loop.call_soon(self._send_changes)
 
     def start_application_mode(self) -> None:
         super().start_application_mode()
@@ -101,6 +109,7 @@ class LinkDriver(LinuxDriver):
             super().process_message(message)
 
     def _send_changes(self) -> None:
+        self._is_due = False
         while not self._receipts.empty():
             self._receipts.get()
             self._flow.received()

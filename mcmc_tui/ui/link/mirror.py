@@ -4,15 +4,18 @@ Textual repaints whole lines of a widget, with every colour spelled out, however
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 
-from rich.cells import cell_len, split_graphemes
+from rich.cells import split_graphemes
 
 MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
 _STYLED_TEXT = re.compile(r"(?:\x1b\]8;[^\x1b]*\x1b\\)*(?:\x1b\[([\d;]*)m)?([^\x1b\n]*)")
 _STYLE_PARTS = re.compile(
     r"((?:(?:\d|21|5[1-3]);)*)(38;5;\d+;|38;2(?:;\d+){3};|[39]\d;)?(48;5;\d+;|48;2(?:;\d+){3};|(?:4|10)\d;)?"
 )
+_NARROW = re.compile("[ -~·×•…─-◯⠀-⣿]*")  # what plots are made of, each one cell wide
 _SHORT_GAP = 3  # unchanged cells that cost less to write again than to jump over
 
 Cell = tuple[str, str]  # (text, SGR parameters); the right half of a wide character has no text
@@ -40,13 +43,15 @@ class Mirror:
     def paint(self, output: str) -> None:
         parts = MOVE.split(output)
         for line, column, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            y, x = int(line) - 1, int(column) - 1
-            if y < len(self._wanted):
-                row = self._wanted[y]
-                cells = _cells(text)[: max(0, len(row) - x)]
-                if row[x : x + len(cells)] != cells:
-                    row[x : x + len(cells)] = cells
-                    self._stale[y] = None
+            self.put(int(column) - 1, int(line) - 1, _cells(text))
+
+    def put(self, x: int, y: int, cells: Iterable[Cell]) -> None:
+        if y < len(self._wanted):
+            row = self._wanted[y]
+            fresh = [_blank(cell[1]) if cell[0] == " " else cell for cell in cells][: max(0, len(row) - x)]
+            if row[x : x + len(fresh)] != fresh:
+                row[x : x + len(fresh)] = fresh
+                self._stale[y] = None
 
     def take(self, limit: int) -> str:
         """The changes to whole rows, stopping at the first row that passes `limit` bytes."""
@@ -68,10 +73,11 @@ class Mirror:
                 out.append(f"\x1b[{y + 1};{x + 1}H")
             elif x > cursor:
                 out.append(_skip(wanted[cursor:x], pen))
-            if style != pen:
+            if style != pen and wanted[x] != _blank(pen):
                 out.append(_change_pen(pen, style))
+                pen = style
             out.append(text)
-            pen, cursor = style, x + 1
+            cursor = x + 1
         self._shown[y] = list(wanted)
         return "".join(out), pen
 
@@ -81,17 +87,15 @@ def _cells(output: str) -> list[Cell]:
     for style, text in _STYLED_TEXT.findall(output):
         if text:
             style = "" if style == "0" else style
-            cells += [(piece, style) for piece in (text if _one_cell_each(text) else _by_cell(text))]
+            cells += zip(text if _NARROW.fullmatch(text) else _by_cell(text), repeat(style))
     return cells
 
 
 @lru_cache(4096)
-def _is_narrow(character: str) -> bool:
-    return cell_len(character) == 1
-
-
-def _one_cell_each(text: str) -> bool:
-    return text.isascii() or all(map(_is_narrow, text))
+def _blank(style: str) -> Cell:
+    """A space, without the parts of its style that cannot be seen."""
+    parts = _STYLE_PARTS.fullmatch(style + ";")
+    return " ", (parts[3] or "")[:-1] if parts and parts[1] in ("", "1;", "2;") else style
 
 
 def _by_cell(text: str) -> list[str]:
@@ -100,7 +104,7 @@ def _by_cell(text: str) -> list[str]:
 
 
 def _skip(gap: list[Cell], pen: str) -> str:
-    if len(gap) <= _SHORT_GAP and all(style == pen and text.isascii() for text, style in gap):
+    if len(gap) <= _SHORT_GAP and all(cell == _blank(pen) or (cell[1] == pen and cell[0].isascii()) for cell in gap):
         return "".join(text for text, _ in gap)
     return f"\x1b[{len(gap)}C"
 

@@ -1,7 +1,7 @@
 """Pictures of up to four runs at once. A run keeps its number and its colour in all of them."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -89,13 +89,18 @@ class ComparePane(ParameterPane):
         return Scale(min(lows), max(highs), scales[0].log, all(whole))
 
 
+def run_names(scene: Scene, indices: Iterable[int], room: int) -> dict[int, str]:
+    """Their labels or, if those are too long and their first words tell them apart, the first words."""
+    names = {index: scene.runs[index].label for index in indices}
+    first_words = {index: name.partition(" ")[0] for index, name in names.items()}
+    is_crowded = any(len(name) > room for name in names.values())
+    return first_words if is_crowded and len(set(first_words.values())) == len(names) else names
+
+
 def _legend(canvas: Canvas, scene: Scene, quantities: dict[int, Quantity]) -> list[Phrase]:
     """With the runs' labels, if there is room for enough of them."""
     room = (canvas.width - 20) // len(quantities) - 6
-    names = {index: scene.runs[index].label for index in quantities}
-    first_words = {index: name.partition(" ")[0] for index, name in names.items()}
-    if max(map(len, names.values())) > room and len(set(first_words.values())) == len(names):
-        names = first_words
+    names = run_names(scene, quantities, room)
     labels = {index: canvas.fitted(name, room) if room >= 10 else "" for index, name in names.items()}
     runs = [(f"━ {index + 1} {label}".rstrip(), series_ink(index)) for index, label in labels.items()]
     return [*runs, *next(iter(quantities.values())).remarks()]

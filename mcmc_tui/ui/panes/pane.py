@@ -1,6 +1,7 @@
 """Pane: a picture of a Scene, painted no more often than it must be, and aside if that is slow."""
 
 import asyncio
+import math
 import time
 from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -36,6 +37,7 @@ class Pane(Frame, can_focus=True):
     follows: ClassVar[tuple[str, ...]] = ("parameter", "log_scale", "hidden")  # what in the Scene shapes the picture
     is_live: ClassVar[bool] = False  # it computes no diagnostics and reads each row once, so it can paint every frame
     period: ClassVar[float] = 0.0  # the least seconds between two pictures that differ only in their data
+    longest_rest: ClassVar[float] = math.inf  # and the most
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -62,8 +64,9 @@ class Pane(Frame, can_focus=True):
         return None
 
     def is_quick(self, scene: Scene) -> bool:
-        """Whether `paint` is sure to be quick enough for the thread that draws."""
-        return self.is_live and scene.trace.rows <= _QUICK_ROWS and len(scene.trace.chains) <= _QUICK_CHAINS
+        """Whether to `paint` on the thread that draws. A new question goes aside, so that its key shows at once."""
+        is_small = scene.trace.rows <= _QUICK_ROWS and len(scene.trace.chains) <= _QUICK_CHAINS
+        return self.is_live and is_small and self._asked == self._answered
 
     def question(self, scene: Scene) -> Hashable:
         """What the user chose that shapes the picture. A change is painted at once."""
@@ -178,7 +181,7 @@ class Pane(Frame, can_focus=True):
             self.put(notice("Working…", *self.size, self.scene.look))
 
     def _answer(self, canvas: Canvas, asked: Hashable, rest: float = 0.0) -> None:
-        self._answered, self._rested_at = asked, time.monotonic() + max(rest, self.period)
+        self._answered, self._rested_at = asked, time.monotonic() + min(max(rest, self.period), self.longest_rest)
         if self._patience:
             self._patience.stop()
             self._patience = None

@@ -12,7 +12,7 @@ from mcmc_tui.plots.canvas import Canvas, Phrase
 from mcmc_tui.plots.look import Ink, series_ink
 from mcmc_tui.plots.tables import Column, draw_table
 from mcmc_tui.plots.ticks import brief
-from mcmc_tui.ui.panes.compare import compared
+from mcmc_tui.ui.panes.compare import compared, run_names
 from mcmc_tui.ui.panes.pane import Pane
 from mcmc_tui.ui.panes.reading import NothingToDraw
 from mcmc_tui.ui.scene import KeptRun, Scene
@@ -73,11 +73,12 @@ class ScoresPane(Pane):
 
 def _names(scene: Scene, listed: range, width: int) -> Column:
     runs, plotted, cells = scene.runs, compared(scene), []
-    for index in listed:
+    most = max(12, width - 50 if width < 100 else width - 66)
+    for index, name in run_names(scene, listed, most - 5).items():
         cursor = "▸" if scene.kept and index == len(runs) - 1 - scene.controls.run_cursor else " "
         mark, ink = ("━", series_ink(index)) if index in plotted else (" ", Ink.LABEL)
-        cells.append((f"{cursor}{mark} {index + 1} {runs[index].label}", ink))
-    return Column("   run", cells, left=True, most=max(12, width - 50 if width < 100 else width - 66))
+        cells.append((f"{cursor}{mark} {index + 1} {name}", ink))
+    return Column("   run", cells, left=True, most=most)
 
 
 def _figures(scores: list[Score], parameter: str) -> list[Column]:

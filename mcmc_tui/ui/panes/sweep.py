@@ -24,6 +24,7 @@ _VERDICT_ROWS = 3
 
 class SweepPane(Pane):
     follows = ("sweep", "parameter", "log_scale", "controls")
+    longest_rest = 0.4  # its cost does not grow with the runs, and only the first picture is slow
 
     def version(self, scene: Scene) -> Hashable:
         return scene.sweep and (scene.sweep.done, scene.sweep.finished)
