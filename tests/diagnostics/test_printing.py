@@ -57,9 +57,9 @@ def test_a_screen_gets_the_worst_of_many_parameters_and_a_pipe_gets_all():
     assert (rows[0][0], len(rows[0]), len(rows[1])) == ("x[71]", 20, 80)
 
 
-def test_a_remedy_is_printed_as_options_and_ascii_is_seven_bit():
+def test_a_remedy_is_printed_once_as_options_and_ascii_is_seven_bit():
     lines = printed(Trace.from_arrays(autoregressive(0.95), info=ours(centering=1.0, target_accept=0.8)), glyphs=ASCII)
-    assert "  Try: --set centering=0 --set target_accept=0.95" in lines and "".join(lines).isascii()
+    assert lines.count("  Try: --set centering=0 --set target_accept=0.95") == 1 and "".join(lines).isascii()
 
 
 def test_draws_that_never_vary_are_not_given_a_clean_bill():

@@ -49,13 +49,14 @@ def divergences(case: Case) -> Finding | None:
 def _place(case: Case, where: Whereabouts) -> tuple[str, str]:
     """The end of the headline, and the evidence."""
     name = case.trace.names[where.ranking[0]]
-    evidence = f"In the average one, {name} is {_FURTHER[where.place]} than in {percent(where.beyond)} of other draws."
+    further = f"{name} is {_FURTHER[where.place]}"
+    evidence = f"In the average divergent draw, {further} than in {percent(where.beyond)} of the others."
     if where.is_neck and where.partner is not None:
         evidence += f" The spread of {case.trace.names[where.partner]} narrows there, as in the neck of a funnel."
     if where.is_gathered:
         return (
             f", gathered where {name} is {where.place}: estimates are biased",
-            f"{evidence} The sampler fails in that region, so it cannot give it the right weight.",
+            f"{evidence} The sampler fails in that region, and so gives it the wrong weight.",
         )
     return (
         f", mostly where {name} is {where.place}: a sign of bias",

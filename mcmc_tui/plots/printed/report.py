@@ -21,9 +21,12 @@ def report_lines(trace: Trace, analysis: Analysis, page: Page) -> Iterator[Line]
     yield from parameter_lines(trace, analysis.summary, page)
     for note in trace.info.notes:
         yield from page.prose(note, Ink.LABEL)
-    for finding in analysis.findings:
+    for place, finding in enumerate(analysis.findings):
         yield []
         yield from _finding_lines(finding, page)
+        if finding.remedy and all(finding.remedy != earlier.remedy for earlier in analysis.findings[:place]):
+            options = " ".join(_option(name, shown(value)) for name, value in finding.remedy.changes.items())
+            yield [("  Try: ", Ink.LABEL), (options, Ink.STRONG)]
     if not analysis.has_problem:
         yield []
         if analysis.summary.defined.size:
@@ -63,9 +66,6 @@ def _finding_lines(finding: Finding, page: Page) -> Iterator[Line]:
     mark, ink = ("✗ ", Ink.PROBLEM) if finding.is_problem else ("• ", Ink.NOTE)
     yield from page.prose(finding.headline, ink, mark)
     yield from page.prose(f"{finding.evidence} {finding.advice}", mark="  ")
-    if finding.remedy:
-        options = " ".join(_option(name, shown(value)) for name, value in finding.remedy.changes.items())
-        yield [("  Try: ", Ink.LABEL), (options, Ink.STRONG)]
 
 
 def _option(name: str, value: str) -> str:
