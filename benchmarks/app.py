@@ -41,7 +41,7 @@ class Recorder(Terminal):
             super().show(data)
         else:
             self.recording.append((time.perf_counter(), data))
-            self.send(b"\x1b[1;1R" * data.count(b"\x1b[6n"))
+            self.send(b"\x1b[1;1R" * self.received[-len(data) - 3 :].count(b"\x1b[6n"))  # one may span two reads
 
     def record(self, seconds, keys=(), watch=lambda terminal: None):
         """Press `keys` at even intervals. Returns when each was pressed, and when what `watch` sees changed."""

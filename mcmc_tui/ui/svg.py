@@ -77,7 +77,8 @@ class _Cell(NamedTuple):
 def screen_svg(rows: Sequence[Iterable[Segment]], columns: int, theme: TerminalTheme, title: str) -> str:
     """`theme` gives the default colours and the sixteen named ones."""
     paths: dict[str, dict[str, list[str]]] = {pen: defaultdict(list) for pen in _PENS}
-    texts, ground = [], theme.background_color.hex
+    texts: list[str] = []
+    ground = theme.background_color.hex
     for number, row in enumerate(rows):
         top, cells = _MARGIN + number * _HEIGHT, list(_cells(row, theme))
         for colour, run in groupby(cells, lambda cell: cell.background):

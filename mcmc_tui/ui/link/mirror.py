@@ -43,7 +43,7 @@ class Mirror:
     def paint(self, output: str) -> None:
         parts = MOVE.split(output)
         for line, column, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            self.put(int(column) - 1, int(line) - 1, _cells(text))
+            self.put(int(column) - 1, int(line) - 1, cells_of(text))
 
     def put(self, x: int, y: int, cells: Iterable[Cell]) -> None:
         if y < len(self._wanted):
@@ -82,7 +82,7 @@ class Mirror:
         return "".join(out), pen
 
 
-def _cells(output: str) -> list[Cell]:
+def cells_of(output: str) -> list[Cell]:
     cells: list[Cell] = []
     for style, text in _STYLED_TEXT.findall(output):
         if text:

@@ -13,6 +13,8 @@ from textual.widget import Widget
 from mcmc_tui.plots.canvas import Canvas
 from mcmc_tui.plots.look import ASCII, Look
 from mcmc_tui.ui.link.driver import LinkDriver
+from mcmc_tui.ui.link.mirror import cells_of
+from mcmc_tui.ui.seven_bit import SevenBit, seven_bit
 
 
 class Frame(Widget):
@@ -48,12 +50,14 @@ class Frame(Widget):
 
     def put(self, canvas: Canvas) -> None:
         earlier, self.canvas = self.canvas, canvas
-        if canvas.cells.shape != earlier.cells.shape or canvas.look != earlier.look:
+        if canvas.look != earlier.look:
             self._ink_styles, self._pens = [], []
-            self.refresh()
-        elif spans := [Region(column, row, width, 1) for row, column, width in canvas.changes(earlier)]:
-            if not (type(canvas) is type(earlier) is Canvas and self._sent_directly(spans)):
-                self.refresh(*spans)
+        is_new = canvas.cells.shape != earlier.cells.shape or canvas.look != earlier.look
+        changes = ((row, 0, canvas.width) for row in range(canvas.height)) if is_new else canvas.changes(earlier)
+        spans = [Region(column, row, width, 1) for row, column, width in changes]
+        # A subclass of Canvas has more to show than cells and inks.
+        if spans and not (type(canvas) is type(earlier) is Canvas and self._sent_directly(spans)):
+            self.refresh(*([] if is_new else spans))
         if (canvas.caption, canvas.width, canvas.look) != (earlier.caption, earlier.width, earlier.look):
             self._border_subtitle = _subtitle(canvas)
             self._refresh_border(self.size.height)
@@ -71,31 +75,50 @@ class Frame(Widget):
 
     def _styles_by_ink(self) -> list[Style]:
         if not self._ink_styles:
-            self._ink_styles = [self.rich_style + Style.parse(style) for style in self.canvas.look.palette.styles]
+            own = self.rich_style  # slow to work out
+            self._ink_styles = [own + Style.parse(style) for style in self.canvas.look.palette.styles]
         return self._ink_styles
 
+    def _link(self) -> LinkDriver | None:
+        """The way to the terminal, if nothing can be in front of this widget. Textual's costs more than plotting."""
+        driver, screen = self.app._driver, self.screen
+        if isinstance(driver, LinkDriver) and screen is self.app.screen and self.is_on_screen:
+            place = screen.find_widget(self)
+            return driver if place.clip.contains_region(place.region) else None
+        return None
+
     def _refresh_border(self, row: int) -> None:
-        """Setting `border_title` would render every row again."""
-        self.refresh(Region(-1, row, self.outer_size.width, 1))
+        """Setting `border_title` would render every row of every pane near it."""
+        self._styles_cache.clear()
+        if not self.styles.border_top[0]:
+            return
+        if link := self._link():
+            place = self.region
+            (strip,) = self.render_lines(Region(0, row + 1, place.width, 1))
+            link.put(place.x, place.y + row + 1, cells_of(strip.render(self.app.console)))
+        else:
+            self.refresh()
 
     def _sent_directly(self, spans: list[Region]) -> bool:
-        """Hand the cells to the link, if nothing can be in front of them. Rendering them costs more than plotting."""
-        app, canvas, driver = self.app, self.canvas, self.app._driver
-        if not (isinstance(driver, LinkDriver) and self.screen is app.screen and self.is_on_screen):
+        app, canvas, place, link = self.app, self.canvas, self.content_region, self._link()
+        if not link or place.size != (canvas.width, canvas.height):
             return False
-        place = self.content_region
-        if place.size != (canvas.width, canvas.height) or not self.screen.find_widget(self).clip.contains_region(place):
-            return False
+        filters = self.get_line_filters()
         if not self._pens:
             samples = [Segment(" ", style) for style in self._styles_by_ink()]
-            for line_filter in self.get_line_filters():
+            for line_filter in filters:
                 samples = line_filter.apply(samples, self.background_colors[1])
             system = app.console._color_system or ColorSystem.TRUECOLOR
             self._pens = [Strip.render_ansi(sample.style or Style(), system) for sample in samples]
+        is_seven_bit = any(isinstance(each, SevenBit) for each in filters)
         for column, row, width, _ in spans:
             at = row, slice(column, column + width)
-            pens = map(self._pens.__getitem__, canvas.inks[at].tolist())
-            driver.put(place.x + column, place.y + row, zip(canvas.cells[at].tolist(), pens, strict=True))
+            texts, pens = canvas.cells[at].tolist(), map(self._pens.__getitem__, canvas.inks[at].tolist())
+            link.put(
+                place.x + column,
+                place.y + row,
+                zip(map(seven_bit, texts) if is_seven_bit else texts, pens, strict=True),
+            )
         self._styles_cache.clear()
         return True
 
