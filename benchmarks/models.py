@@ -32,15 +32,18 @@ def joined(fit):
     return np.concatenate([np.atleast_3d(fit[name]) for name in VARIABLES], axis=2)
 
 
-def ours(path):
-    """The clock covers all of `sample`, which runs the model file again each time."""
-    import mcmc_tui
+def ours(path, workers):
+    """The clock covers all that `mcmc-tui run` does after building the model, which the peers are spared too."""
+    from mcmc_tui import Fit
+    from mcmc_tui.runs.run import Run
+    from mcmc_tui.runs.spec import plan
 
     def sample(seed):
+        spec = plan(str(path), chains=CHAINS, warmup=WARMUP, draws=DRAWS, seed=seed)
         started = time.perf_counter()
-        fit = mcmc_tui.sample(path, chains=CHAINS, warmup=WARMUP, draws=DRAWS, seed=seed, cores=1, progress=False)
+        (run := Run(spec, workers, build=path.name)).work()
         elapsed = time.perf_counter() - started
-        return joined(fit), elapsed
+        return joined(Fit(run.trace)), elapsed
 
     return sample
 
@@ -77,8 +80,11 @@ def nutpie():
 
 
 def sampling_rows(arguments):
+    from mcmc_tui.runs.processes import Processes
+
     def row(title, path, peer, theirs):
-        own = ess_a_second(ours(path), arguments.repeats)
+        with Processes(1, silent=False) as workers:
+            own = ess_a_second(ours(path, workers), arguments.repeats)
         return [title, own, peer, *([theirs, own / theirs] if theirs else ["not run", ""])]
 
     with tempfile.TemporaryDirectory() as folder:

@@ -53,3 +53,19 @@ def test_an_op_with_no_gradient_is_differenced(tmp_path):
 def test_a_model_that_cannot_be_sampled_says_why(tmp_path, body, message):
     with pytest.raises(ModelError, match=message):
         build(tmp_path, f"import pymc as pm\nwith pm.Model() as model: {body}")
+
+
+def test_keeping_scalars_out_of_arrays_changes_no_answer():
+    from mcmc_tui.targets.user.pymc_graphs import Graphs
+    from mcmc_tui.targets.user.pymc_scalars import Total, numba_mode
+
+    with pm.Model() as model:
+        rate, one = pm.Gamma("rate", 2, 1), pm.Uniform("one", -1, 3, shape=(1, 1))
+        grid = pm.StudentT("grid", rate + 2, one, shape=(2, 3))
+        pm.Poisson("count", pm.math.exp(grid.sum(axis=1)) + rate, observed=[1, 4])
+        pm.Potential("penalty", -grid[-1, -1] * (grid > 0).sum())
+    graphs = Graphs(model)
+    plain, rewritten = (graphs.function(graphs.density, mode) for mode in ("FAST_COMPILE", numba_mode()))
+    assert any(isinstance(node.op, Total) for node in rewritten.maker.fgraph.apply_nodes)
+    for position in np.random.default_rng(1).normal(size=(5, 8)):
+        np.testing.assert_allclose(np.hstack(rewritten(position)), np.hstack(plain(position)), rtol=1e-9)

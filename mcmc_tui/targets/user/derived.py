@@ -17,7 +17,7 @@ class Derived:
     def __init__(self, model: Interpreted, call: Call, example: Floats) -> None:
         """`example` is a vector of values, at which the names and shapes are learnt."""
         self._model, self._call = model, call
-        self._columns: dict[str, tuple[tuple[int, ...], slice]] = {}
+        self._shapes: dict[str, tuple[int, ...]] = {}
         self.names: list[str] = []
         try:
             self._learn(call.run(example.copy()))
@@ -26,15 +26,16 @@ class Derived:
 
     def __call__(self, values: Floats) -> Floats:
         """Row x derived name, from row x value."""
-        table = np.full((len(values), len(self.names)), np.nan)
-        for row, copy, out in zip(values, values.copy(), table, strict=True):
+        blocks = {name: np.full((len(values), *shape), np.nan) for name, shape in self._shapes.items()}
+        for row, copy in enumerate(values.copy()):
             try:
-                self._spread(self._call.run(copy), out)
+                self._store(self._call.run(copy), blocks, row)
             except (Exception, SystemExit) as error:
                 # The point where a divergence ended may lie outside the support.
-                if math.isfinite(self._model.log_prob(row)):
-                    self._model.judge(error, self._call, row)
-        return table
+                if math.isfinite(self._model.log_prob(values[row])):
+                    self._model.judge(error, self._call, values[row])
+        tables = [block.reshape(len(values), math.prod(block.shape[1:])) for block in blocks.values()]
+        return np.hstack([values[:, :0], *tables])
 
     def _learn(self, given: Any) -> None:
         if not isinstance(given, Mapping):
@@ -46,14 +47,18 @@ class Derived:
                 raise ModelError(f"derived cannot return {name!r}: each quantity needs a name that no parameter has.")
             if array.dtype.kind not in "fiub":
                 raise ModelError(f"derived must return real numbers, but {name!r} is a {type(value).__name__}.")
-            self._columns[name] = array.shape, slice(len(self.names), len(self.names) + array.size)
+            self._shapes[name] = array.shape
             self.names += element_names(name, array.shape)
 
-    def _spread(self, given: Any, out: Floats) -> None:
-        if given.keys() != self._columns.keys():
-            raise ModelError(f"derived must always return the same names: {', '.join(self._columns)}.")
-        for name, (shape, columns) in self._columns.items():
-            array = np.asarray(given[name])
-            if array.shape != shape:
-                raise ModelError(f"derived changed the shape of {name!r} from {shape} to {array.shape}.")
-            out[columns] = array.ravel()
+    def _store(self, given: Any, blocks: dict[str, Floats], row: int) -> None:
+        if len(given) != len(blocks):
+            raise self._other_names()
+        for name, shape in self._shapes.items():
+            if name not in given:
+                raise self._other_names()
+            if getattr(value := given[name], "shape", None) != shape and np.shape(value) != shape:
+                raise ModelError(f"derived changed the shape of {name!r} from {shape} to {np.shape(value)}.")
+            blocks[name][row] = value
+
+    def _other_names(self) -> ModelError:
+        return ModelError(f"derived must always return the same names: {', '.join(self._shapes)}.")

@@ -25,13 +25,13 @@ class Graphs:
         self.row = [_joined(self.reported)]
         log_density = pytensorf.rewrite_pregrad(model.logp())
         try:
-            gradient = _joined(pytensor.grad(log_density, model.value_vars, disconnected_inputs="ignore"))
+            slopes: Any = pytensor.grad(log_density, model.value_vars, disconnected_inputs="ignore")
         except (NotImplementedError, NullTypeGradError):  # an Op of the user's with no gradient
-            gradient = pt.zeros(0)
-            self.has_gradient = False
-        else:
-            self.has_gradient = True
-        self.density = [log_density, gradient]
+            slopes = []
+        self.has_gradient = bool(slopes)
+        # The log density, and then its slopes for each variable. Joining them would take an allocation.
+        self.density = [_scalar_or_vector(part) for part in (log_density, *slopes)]
+        self.slope_shapes = [self._point[value.name].shape for value in model.value_vars[: len(slopes)]]
 
     def function(self, outputs: list[Any], mode: Any) -> Any:
         """With the position's length and the data as constants, which makes quicker code."""
@@ -63,5 +63,10 @@ def _tensor(variable: Any) -> Any:
     return getattr(variable, "values", variable)
 
 
-def _joined(variables: Any) -> Any:
+def _scalar_or_vector(variable: Any) -> Any:
+    tensor = _tensor(variable).astype("float64")
+    return tensor.ravel() if tensor.ndim else pt.scalar_from_tensor(tensor)
+
+
+def _joined(variables: list[Any]) -> Any:
     return pt.concatenate([_tensor(variable).ravel().astype("float64") for variable in variables])

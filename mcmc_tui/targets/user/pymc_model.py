@@ -1,5 +1,6 @@
 """The Model for a PyMC model, compiled by PyTensor's Numba backend."""
 
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,7 @@ from mcmc_tui.marginal import Floats
 from mcmc_tui.targets.model import Model
 from mcmc_tui.targets.user.faults import describe, listed
 from mcmc_tui.targets.user.pymc_graphs import Graphs
+from mcmc_tui.targets.user.reach import generated
 from mcmc_tui.text import printable
 
 _AS_PYTHON = "FAST_COMPILE"
@@ -63,13 +65,14 @@ def _build(title: str, graphs: Graphs, engine: str) -> Model:
 
 def _entries(graphs: Graphs, engine: str) -> tuple[Any, Any, str]:
     """The density, the function that fills reported rows, and what kept them from compiling, if anything did."""
-    python = _density_entry(graphs.function(graphs.density, _AS_PYTHON))
+    python = _density_entry(graphs.function(graphs.density, _AS_PYTHON), graphs.slope_shapes)
     probes = graphs.centre + np.random.default_rng(0).uniform(-1.0, 1.0, (_PROBES, len(graphs.centre)))
     expected = _answers(python, probes)  # an index that is out of range raises here
     obstacle = "the engine is numpy"
-    if engine == "numba":
+    # The rewrite leans on PyTensor's insides. If it fails, PyTensor's own code is the next best.
+    for keeps_scalars in (True, False) if engine == "numba" else ():
         try:
-            entry, fill_rows = _compiled(graphs)
+            entry, fill_rows = _compiled(graphs, keeps_scalars)
             if np.allclose(_answers(entry, probes), expected, rtol=1e-6) or not np.isfinite(expected).all():
                 fill_rows(probes[:0], probes[:0])
                 return entry, fill_rows, ""
@@ -79,11 +82,16 @@ def _entries(graphs: Graphs, engine: str) -> tuple[Any, Any, str]:
     return python, _rows_entry(graphs.function(graphs.row, _AS_PYTHON)), obstacle
 
 
-def _compiled(graphs: Graphs) -> tuple[Any, Any]:
+def _compiled(graphs: Graphs, keeps_scalars: bool) -> tuple[Any, Any]:
     import numba
 
-    density, row = (graphs.function(outputs, "NUMBA").vm.jit_fn for outputs in (graphs.density, graphs.row))
-    return numba.njit(_density_entry(density)), numba.njit(_rows_entry(row))
+    mode = "NUMBA"
+    if keeps_scalars:
+        from mcmc_tui.targets.user.pymc_scalars import numba_mode
+
+        mode = numba_mode()
+    density, row = graphs.function(graphs.density, mode).vm.jit_fn, graphs.function(graphs.row, "NUMBA").vm.jit_fn
+    return numba.njit(_density_entry(density, graphs.slope_shapes)), numba.njit(_rows_entry(row))
 
 
 def _answers(entry: Any, probes: Floats) -> Floats:
@@ -92,14 +100,15 @@ def _answers(entry: Any, probes: Floats) -> Floats:
     return np.column_stack([values, gradients])
 
 
-def _density_entry(density: Callable[[Floats], Any]) -> Any:
-    def entry(position: Floats, gradient: Floats, data: Floats) -> float:
-        value, slopes = density(position)
-        for i in range(len(slopes)):
-            gradient[i] = slopes[i]
-        return value.item()
-
-    return entry
+def _density_entry(density: Callable[[Floats], Any], shapes: list[tuple[int, ...]]) -> Any:
+    """Written out as source, since the parts differ in type."""
+    stores, start = [], 0
+    for part, shape in enumerate(shapes, 1):
+        slope = f"parts[{part}][i]" if shape else f"parts[{part}]"
+        stores.append(f"for i in range({math.prod(shape)}): gradient[{start} + i] = {slope}")
+        start += math.prod(shape)
+    lines = ["def call(position, gradient, data):", "parts = density(position)", *stores, "return parts[0]"]
+    return generated("\n    ".join(lines), {"density": density})
 
 
 def _rows_entry(row: Callable[[Floats], Any]) -> Any:
