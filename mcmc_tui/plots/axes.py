@@ -53,8 +53,9 @@ def framed_lanes(
     height = _plot_height(canvas)
     ruled = height + 1 >= _RULED * len(series)
     pitch, spare = divmod(height + ruled, len(series))
-    # A label in every row would run on into the next lane's.
-    y_ticks = ticks(y, _most_ticks(pitch - ruled) if ruled else 2) if y and pitch - ruled >= 3 else ()
+    y_ticks = ticks(y, _most_ticks(pitch - ruled)) if y and pitch - ruled >= 3 else ()
+    if not ruled:  # a label in every row would run on into the next lane's
+        y_ticks = y_ticks[max(len(y_ticks) - 2, 0) // 2 :][:2]
     left = _gutter(canvas, y_ticks, len(str(max(series) + 1)) + 1)
     parted = not ruled and spare >= len(series) - 1  # by a blank row
     top = spare - parted * (len(series) - 1)
