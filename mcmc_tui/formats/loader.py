@@ -24,6 +24,7 @@ _ATTEMPTS = 40
 _SECONDS_BETWEEN_ATTEMPTS = 0.02
 # Diagnostics work on all the draws of one parameter at a time, with about this many copies of them.
 _WORKING_COPIES = 18
+_BYTES_A_PARAMETER = 4000  # its name, its summary and its line of the report
 
 
 def read(paths: Paths, parameters: Patterns = None) -> Trace:
@@ -99,14 +100,14 @@ class Loader:
             raise NothingYet(printable(what))
         if list(headers) != started:
             check_one_run(headers)
-            self._check_memory()
+            self._check_memory(len(next(iter(headers.values())).names))
 
     def _no_files(self) -> str:
         return f"{', '.join(map(str, self.paths))}: there is no file of draws here. {KNOWN_FORMATS}"
 
-    def _check_memory(self) -> None:
+    def _check_memory(self, parameters: int) -> None:
         size = sum(reader.rows_ahead * (reader.bytes_a_row + 8 * _WORKING_COPIES) for reader in self.readers.values())
-        memory.require(size, printable(f"Reading {self._subject}"), LOAD_FEWER)
+        memory.require(size + parameters * _BYTES_A_PARAMETER, printable(f"Reading {self._subject}"), LOAD_FEWER)
 
     def _publish(self, *, loading: bool) -> None:
         headers = [reader.header for reader in self.readers.values() if reader.header]

@@ -1,6 +1,6 @@
 import pytest
 
-from mcmc_tui import memory
+from mcmc_tui import formats, memory
 from tests.formats.writers import normal, refusal, write_stan
 
 LAYOUTS = {
@@ -28,3 +28,10 @@ def test_a_cgroup_leaves_its_limit_less_what_is_in_use(tmp_path, monkeypatch, me
     monkeypatch.setattr(memory, "_MEMBERSHIP", tmp_path / "membership")
     monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
     assert "100 kB is free. Load only some parameters" in refusal(write_stan(tmp_path, normal(2, 1000, 2)))
+
+
+def test_many_parameters_count_even_with_few_draws(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "available_bytes", lambda: 10**6)
+    write_stan(tmp_path, normal(1, 4, 1000), names=[f"b.{index + 1}" for index in range(1000)])
+    assert "--parameters" in refusal(tmp_path)
+    assert formats.read(tmp_path, "b[7]").names == ["b[7]"]
