@@ -42,8 +42,8 @@ def _compiled_total(op: Total, **_: Any) -> Any:
 def _scalar(single: Any) -> Any:
     """The one element of a tensor, taken from as far up the graph as it can be."""
     if isinstance(single, Constant):
-        return ps.constant(single.data.item(), dtype=single.dtype)
-    op, (source, *_) = (single.owner.op, single.owner.inputs) if single.owner else (None, [None])
+        return ps.constant(single.data.item(), dtype=single.type.dtype)
+    op, source = (single.owner.op, single.owner.inputs[0]) if single.owner else (None, single)
     if isinstance(op, TensorFromScalar):
         return source
     if isinstance(op, DimShuffle):

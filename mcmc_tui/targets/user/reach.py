@@ -53,7 +53,7 @@ def _whole_code(code: types.CodeType) -> tuple[Any, ...]:
     return marshal.loads, (marshal.dumps(code, 2),)  # later versions give bytes that depend on reference counts
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):
     """cloudpickle drops the name of a function's file, which a fault needs."""
 
     dispatch_table = cloudpickle.Pickler.dispatch_table.new_child({types.CodeType: _whole_code})
