@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from mcmc_tui.cli.group import commands
 from mcmc_tui.errors import InputError
 from mcmc_tui.lessons import BUILT_IN, lesson_path, reader
+from mcmc_tui.lessons.figures import OF_A_PARAMETER, OF_A_SWEPT_VALUE, OF_THE_RUN
 from mcmc_tui.ui.lessons.choosing import load
 from mcmc_tui.ui.steps.player import PACES
 
@@ -113,3 +115,10 @@ def test_the_command_lists_lessons_and_checks_one(tmp_path):
     for arguments, message in (("gibs", "Did you mean 'gibbs'"), ("gone.toml", "cannot be read"), ("1", "a terminal")):
         assert learn(arguments).exit_code == 2
         assert message in learn(arguments).output
+
+
+def test_the_manuals_example_is_a_lesson_and_the_manual_has_every_figure(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
+    (tmp_path / "thinning.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
+    assert len(load(str(tmp_path / "thinning.toml")).steps) == 2
+    assert set(re.findall(r"`\{(\w+)[:}]", manual)) >= {*OF_THE_RUN, *OF_A_PARAMETER, *OF_A_SWEPT_VALUE}

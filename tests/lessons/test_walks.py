@@ -31,9 +31,11 @@ async def test_each_lesson_can_be_walked_to_its_end_on_a_small_screen(name):
             view = user.app.stage.view
             assert "Try: " in user.text, "this run is an exception to the text"
             assert user.job.spec == step.run.spec()
-            assert view.slug == step.view and view.size.height >= 12
-            if step.pane:
+            assert view.slug == step.view
+            if step.pane:  # maximised, so the view around it is not laid out
                 assert view.current_pane.label == step.pane and view.current_pane.size.height >= 11
+            else:
+                assert view.size.height >= 12
             if step.view == "steps":
                 await user.sees("replay of chain(?s:.*)× Divergence" if step.replay else "paused")
                 assert len(view.player.reels) == 1 + bool(step.beside)

@@ -91,7 +91,7 @@ def swaps(case: Case) -> Finding | None:
     return Finding(
         "swaps",
         problem_if(case.mixes_badly),
-        f"Temperatures {rung} and {rung + 1} swap only {percent(rates.min())} of the time.",
+        f"Temperatures {rung} and {rung + 1} seldom swap: {percent(rates.min())} of the time.",
         "What the hot replicas find seldom reaches the cold one, so modes may be missed.",
         "Use more temperatures, or a lower max_temperature.",
         remedy=remedies.more_temperatures(case.info),
