@@ -1,5 +1,6 @@
 """Sitting: the run in hand, the earlier ones kept for Compare, and the sweep."""
 
+import ctypes
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -137,6 +138,13 @@ class Sitting:
             self.kept = [*(other for other in self.kept if not _repeats(other, job)), job][-MOST_KEPT:]
         while len(self.kept) > 1 and sum(map(_size, self.kept)) > available_bytes() / 2:
             del self.kept[0]
+        _give_back_memory()
+
+
+def _give_back_memory() -> None:
+    """Each run has new threads, and glibc keeps what they free in a pool for each."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _by_its_own_name(spec: RunSpec) -> RunSpec:
