@@ -65,6 +65,7 @@ def test_a_handful_is_never_gathered_but_counts_once_the_chains_mix_badly():
     assert in_the_neck(count=4).severity == "note"
     slow = in_the_neck(count=4, rho=0.95)
     assert slow.is_problem and "mostly where scale is low" in slow.headline
+    assert "too few to show a pattern" in in_the_neck(count=1, rho=0.95).headline
 
 
 def test_a_stray_divergence_is_not_blamed_for_slow_mixing():

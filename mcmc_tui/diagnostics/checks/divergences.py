@@ -13,6 +13,7 @@ _HANDFUL = 10
 _TOLERATED_SHARE = 0.01
 _MOST_RANKED = 5
 _LEANING = 0.65  # the share of the other draws that divergent ones lie beyond
+_FEWEST_LEANING = 3
 _FURTHER = {"low": "lower", "high": "higher", "near its middle": "nearer its middle", "far out": "further out"}
 
 
@@ -23,7 +24,8 @@ def divergences(case: Case) -> Finding | None:
     where = locate(case, flags)
     is_many = count >= _HANDFUL and count > _TOLERATED_SHARE * case.transitions
     # Too few to pass the test of significance, they still point at a funnel if the chains mix badly too.
-    is_placed = where and (where.is_gathered or (where.is_neck and where.beyond > _LEANING and case.mixes_badly))
+    is_leaning = where and where.is_neck and where.beyond > _LEANING and count >= _FEWEST_LEANING
+    is_placed = where and (where.is_gathered or (is_leaning and case.mixes_badly))
     if where and is_placed:
         pattern, evidence = _place(case, where)
         advice, remedy = _in_a_neck(case) if where.is_neck else _in_a_corner(case)
