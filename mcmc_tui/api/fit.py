@@ -114,8 +114,13 @@ class Fit:
         return np.array([getattr(chain, table)[chain.warmup :][:draws, columns] for chain in self.trace.chains])
 
 
-def load(path: PathLike | Sequence[PathLike], *, parameters: str | Sequence[str] | None = None) -> Fit:
-    """The run in a file, files or folder of any kind that `mcmc-tui open` reads. `parameters` are patterns to keep."""
-    trace = formats.read(path, parameters)
+def load(
+    path: PathLike | Sequence[PathLike], *, parameters: str | Sequence[str] | None = None, discard: int = 0
+) -> Fit:
+    """The run in a file, files or folder of any kind that `mcmc-tui open` reads.
+
+    `parameters` are patterns to keep, and the first `discard` draws of each chain count as warmup.
+    """
+    trace = formats.read(path, parameters, discard)
     attach_exact(trace)
     return Fit(trace)

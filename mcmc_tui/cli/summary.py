@@ -12,11 +12,19 @@ parameters_option = click.option(
     metavar="PATTERN",
     help="Load only the parameters that match, as in 'mu,theta' or 'beta[1,*]'. Repeatable.",
 )
+discard_option = click.option(
+    "--discard",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Count the first N draws of each chain as warmup, as emcee's burn-in needs.",
+)
 
 
 @click.command("summary")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @parameters_option
+@discard_option
 @click.option("--csv", "table", type=click.Path(path_type=Path), metavar="FILE", help="Also save the summary as CSV.")
 @click.option(
     "--draws-csv", "draws", type=click.Path(path_type=Path), metavar="FILE", help="Also save the draws as CSV."
@@ -26,6 +34,7 @@ parameters_option = click.option(
 def command(
     paths: tuple[Path, ...],
     parameters: tuple[str, ...],
+    discard: int,
     table: Path | None,
     draws: Path | None,
     overwrite: bool,
@@ -43,7 +52,7 @@ def command(
 
     for output in filter(None, (table, draws)):
         check_writable(output, overwrite)
-    trace = formats.read(paths, parameters)
+    trace = formats.read(paths, parameters, discard)
     if draws:
         formats.export.save_draws(trace, draws, overwrite=overwrite)
     if table:

@@ -29,7 +29,7 @@ def cube_of(path: Path, runs: dict[str, Any]) -> Cube:
     draws = Section([Block(run["chain"], range(dimension), (1, 0))], statistics, [steps] * walkers)
     info = RunInfo(path.stem, "emcee", "ensemble", planned_warmup=0, planned_draws=room, dependent_chains=True)
     info.complete = 0 < steps == room
-    info.notes.append("emcee does not mark burn-in, so every stored step counts as a draw.")
+    info.notes.append("emcee does not mark burn-in: --discard N counts the first N steps as warmup.")
     if len(runs) > 1:
         info.notes.append(printable(f"The file holds the runs {', '.join(runs)}; this is {name}."))
     return Cube(unnamed(dimension), ["lp", "acceptance_rate"], draws, info, has_running_totals=True)

@@ -11,6 +11,7 @@ from mcmc_tui import memory
 from mcmc_tui.errors import InputError
 from mcmc_tui.formats.agreement import check_one_run, different_runs, merged_info
 from mcmc_tui.formats.atomic import PathLike
+from mcmc_tui.formats.burn_in import BurnIn
 from mcmc_tui.formats.discovery import Discovery
 from mcmc_tui.formats.reader import KNOWN_FORMATS, LOAD_FEWER, Damaged, NothingYet, Reader, Replaced, fault
 from mcmc_tui.formats.selection import Patterns, Selection
@@ -27,21 +28,22 @@ _WORKING_COPIES = 18
 _BYTES_A_PARAMETER = 4000  # its name, its summary and its line of the report
 
 
-def read(paths: Paths, parameters: Patterns = None) -> Trace:
+def read(paths: Paths, parameters: Patterns = None, discard: int = 0) -> Trace:
     """The run in `paths`, which are files or folders, as far as it has been written."""
-    loader = Loader(paths, parameters)
+    loader = Loader(paths, parameters, discard)
     for _ in loader.update():
         pass
     return loader.trace
 
 
 class Loader:
-    def __init__(self, paths: Paths, parameters: Patterns = None) -> None:
+    def __init__(self, paths: Paths, parameters: Patterns = None, discard: int = 0) -> None:
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         self.paths = [Path(path).expanduser() for path in given]
         self.trace = Trace([])  # replaced when the files are, or when a chain comes ahead of the others
         self.readers: dict[Path, Reader] = {}
         self._selection = Selection(parameters)
+        self._burn_in = BurnIn(discard)
         self._discovery = Discovery(self.paths)
         self._unstarted: list[Path] = []
         self._is_new = True
@@ -111,7 +113,7 @@ class Loader:
 
     def _publish(self, *, loading: bool) -> None:
         headers = [reader.header for reader in self.readers.values() if reader.header]
-        chains = [chain for reader in self.readers.values() for chain in reader.chains]
+        chains = self._burn_in.applied_to([chain for reader in self.readers.values() for chain in reader.chains])
         trace = Trace(headers[0].names, headers[0].statistics) if self._is_new else self.trace
         if chains[: len(trace.chains)] != trace.chains:
             trace = copy.copy(trace)
@@ -119,6 +121,7 @@ class Loader:
         info.exact = trace.info.exact
         info.complete &= not (loading or self._unstarted)
         info.notes += [printable(f"{path.name} holds no draws yet.") for path in self._unstarted]
+        self._burn_in.amend(info)
         trace.chains, trace.info = chains, info
         self.trace, self._is_new = trace, False
 

@@ -22,9 +22,9 @@ _SECONDS_UNNOTICED = 1.0
 class Follow(Source):
     """With `watch`, `work` returns only when stopped, since a finished run may yet gain a chain or be run again."""
 
-    def __init__(self, paths: Paths, parameters: Patterns = None, *, watch: bool = True) -> None:
+    def __init__(self, paths: Paths, parameters: Patterns = None, discard: int = 0, *, watch: bool = True) -> None:
         super().__init__()
-        self._loader = Loader(paths, parameters)
+        self._loader = Loader(paths, parameters, discard)
         self.paths = self._loader.paths
         self._watch = watch
         self._growth = Growth()

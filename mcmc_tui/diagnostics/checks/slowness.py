@@ -38,7 +38,7 @@ def cure(case: Case) -> Cure:
         return Cure("A short warmup leaves the archive too few directions: make it far longer, or use NUTS.", nuts)
     if is_hopeless and nuts:
         return Cure(f"Try NUTS, since this sampler would need {length}.", nuts)
-    start = "discard the burn-in" if info.dependent_chains else "lengthen warmup"
+    start = "drop the burn-in with --discard" if info.dependent_chains else "lengthen warmup"
     return Cure(
         f"Sample for longer: {length}. If the traces drift, {start}; if they wander slowly, reparameterise.",
         remedies.more_draws(info, wanted),
