@@ -30,7 +30,7 @@ COMPILED = {
         parameters = {"a": Real(), "s": Positive()}
         def log_prob(a, s):
             terms = stats.norm.logpdf(y, a, scale=s) + special.expit(a * y) - special.gammaln(s + y)
-            return special.logsumexp(terms) + special.logsumexp([a, s]) + stats.norm.logpdf(a)
+            return special.logsumexp(terms) + special.logsumexp([a, s]) + np.sum(special.xlogy(y, s * y) - y)
     """,
     "frozen distributions": """
         from scipy import stats
@@ -46,6 +46,13 @@ COMPILED = {
             if any(b > 99) or not all(b > -99): return -np.inf
             sums = logsumexp(x * b, axis=-1) @ np.dot(x, b) + logsumexp(x * b, 0)[1]
             return sums + np.clip(b[0], -1, 1)
+    """,
+    "sums of expressions, with broadcasting": """
+        y, counts, ndim = np.array([0.5, 1.5, 4.0]), np.array([3, 0, 1]), 2
+        def log_prob(b):
+            terms = y * b[0]
+            first = np.sum(np.exp(-y / 2) * b[:1] - (counts - b[1]) ** 2) + np.sum(terms) + terms[1]
+            return first + np.sum((y > 1) * b[1]) + np.sum(y[:0] * b[0]) + np.sum(counts * 2)
     """,
     "a gradient, and arguments changed in place": """
         parameters = {"s": Positive(), "z": Real((1, 1))}
@@ -112,6 +119,7 @@ def test_errors_far_from_the_probes_stay_errors(tmp_path):
             if case == 4: return math.log(-x[0])
             if case == 5: return 1 / (case - 5)
             if case == 6: return 1 / (x[0] - x[0])
+            if case == 8: return np.sum(y * y[:2])
             if case != 7: return -x[0] ** 2
     """
     model = build(tmp_path, source)
@@ -123,6 +131,8 @@ def test_errors_far_from_the_probes_stay_errors(tmp_path):
     assert evaluate(model, [61.0])[0] == np.inf  # as NumPy divides
     with pytest.raises(ModelError, match="returned None"):
         evaluate(model, [71.0])
+    with pytest.raises(ModelError, match="could not be broadcast"):
+        evaluate(model, [81.0])
 
 
 def test_a_variable_that_may_be_unset_stays_an_error(tmp_path):

@@ -11,16 +11,15 @@ from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.dispatcher import Dispatcher
 from numba.core.ir_utils import build_definitions
-from numba.core.typed_passes import NopythonTypeInference
+from numba.core.typed_passes import NopythonRewrites, NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes
 
 from mcmc_tui.targets.user.compiling import rewrites
 from mcmc_tui.targets.user.compiling.constants import as_array, fold_constants
 from mcmc_tui.targets.user.compiling.distributions import log_density_for
 from mcmc_tui.targets.user.compiling.substitutes import substitute
+from mcmc_tui.targets.user.compiling.sums import NO_WRAPPERS, fuse_sums
 from mcmc_tui.targets.user.reach import generated, is_readable, is_users_function
-
-_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 class Translator:
@@ -58,7 +57,7 @@ class Translator:
     def _compiled(self, function: Callable[..., Any], bound: Mapping[int, Any]) -> Any:
         """With Python's errors, since wherever compiled code raises, Python is asked instead."""
         pipeline = type("Pipeline", (_Pipeline,), {"translator": self, "bound": bound})
-        return numba.njit(function, pipeline_class=pipeline, boundscheck=True, **_NO_WRAPPERS)
+        return numba.njit(function, pipeline_class=pipeline, boundscheck=True, **NO_WRAPPERS)
 
 
 def _is_ours(dispatcher: Any) -> bool:
@@ -84,6 +83,7 @@ class _Pipeline(CompilerBase):
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_Rewrite, InlineClosureLikes)
         passes.add_pass_after(_RefuseWholePowers, NopythonTypeInference)
+        passes.add_pass_after(_FuseSums, NopythonRewrites)
         passes.finalize()
         return [passes]
 
@@ -117,3 +117,15 @@ class _RefuseWholePowers(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         rewrites.refuse_whole_powers(state.func_ir, state.typemap)
         return False
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _FuseSums(FunctionPass):
+    _name = "mcmc_tui_fuse_sums"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        fuse_sums(state)
+        return True
