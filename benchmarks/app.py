@@ -65,8 +65,8 @@ class Recorder(Terminal):
 
     def delays(self, keys, watch, gap=0.23):
         self.record(0.5)  # the app has been waiting for the emulator
-        pressed, changes = self.record(gap * len(keys), keys, watch)
-        return [next((change - press for change in changes if change > press), np.inf) for press in pressed]
+        pressed, changes = self.record(gap * (len(keys) + 1), [*keys, ""], watch)  # time for the last to act
+        return [next((change - press for change in changes if change > press), np.inf) for press in pressed[:-1]]
 
     @property
     def cpu_seconds(self):
