@@ -59,6 +59,7 @@ class Explorer(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
     ENABLE_COMMAND_PALETTE = False  # ours lists the rows of keys.py
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+    stage: Stage
 
     def __init__(
         self,

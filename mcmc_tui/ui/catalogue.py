@@ -5,4 +5,5 @@ from mcmc_tui.ui.views import VIEWS
 from mcmc_tui.ui.views.view import View
 
 _VIEWS = list(VIEWS.values())
-TABS: dict[str, type[View]] = {view.slug: view for view in (*_VIEWS[:5], StepsView, *_VIEWS[5:])}
+_VIEWS.insert(5, StepsView)
+TABS: dict[str, type[View]] = {view.slug: view for view in _VIEWS}

@@ -40,6 +40,7 @@ def show_help(app: "Explorer") -> None:
 
 
 def show_palette(app: "Explorer") -> None:
+    choices: list[Choice[Callable[[], object]]]
     choices = [Choice(partial(key.action, app), key.description, _shown(key.keys)) for key in _ALL]
     for owner, bindings in ((app.stage.view, app.stage.view.keys()), (app.stage.panel, app.stage.panel_keys())):
         for binding in bindings:

@@ -120,15 +120,15 @@ def test_a_lesson_opens():
 
 @pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1"}], ids=["colours", "none"])
 def test_the_cells_sent_frame_by_frame_add_up_to_a_screen_drawn_afresh(env):
-    with Terminal("open", STORED / "centered.nc", env=env) as terminal:
+    run = ("open", STORED / "centered.nc")
+    with Terminal(*run, env=env) as terminal, Terminal(*run, env=env) as untouched:
         terminal.wait_for(VERDICT)
-        terminal.wait_for(r"(?s)× divergent draw.*grads/draw")
-        terminal.wait_until(lambda: "Working" not in terminal.text and "••• exact" in terminal.text)
-        afresh = cells_seen(terminal.screen)
         for keys, sign in (("k", "Trace · tau"), ("?", "─ Keys ─"), ("\x1b", "Trace · tau"), ("3", "Parallel")):
             terminal.send(keys)
             terminal.wait_until(
                 lambda keys=keys, sign=sign: sign in terminal.text and ("─ Keys ─" in terminal.text) == (keys == "?")
             )
         terminal.send("1j")
-        terminal.wait_until(lambda: cells_seen(terminal.screen) == afresh)
+        terminal.wait_until(
+            lambda: not untouched.read(0) and cells_seen(terminal.screen) == cells_seen(untouched.screen)
+        )

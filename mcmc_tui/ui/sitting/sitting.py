@@ -123,7 +123,8 @@ class Sitting:
     def close(self) -> None:
         """Stop all work, and wait until what needs saving is saved."""
         self.stop()
-        for work in (*self._retiring, self.job, *self._errands):
+        working: list[Job | threading.Thread] = [*self._retiring, self.job, *self._errands]
+        for work in working:
             work.join()
 
     def _watch(self, model: Path | None) -> None:
