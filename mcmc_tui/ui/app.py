@@ -240,6 +240,7 @@ class Explorer(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     def on_resize(self) -> None:
+        self.call_later(self._check_resize)  # Textual leaves this to a timer, which it skips if it is late
         self.call_later(self.redraw)
 
     def on_descendant_focus(self) -> None:

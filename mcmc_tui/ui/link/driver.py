@@ -3,6 +3,7 @@
 import asyncio
 import os
 import queue
+import signal
 import sys
 import time
 from collections.abc import Iterable
@@ -79,6 +80,9 @@ class LinkDriver(LinuxDriver):
 
     def start_application_mode(self) -> None:
         super().start_application_mode()
+        # Through the loop, every signal wakes it. An idle app has no timer that would.
+        if callable(on_resize := signal.getsignal(signal.SIGWINCH)):
+            self._loop.add_signal_handler(signal.SIGWINCH, on_resize, signal.SIGWINCH, None)
         self._showing = True
         self.resized(Size(*self._get_terminal_size()))
 
