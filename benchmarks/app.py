@@ -132,7 +132,7 @@ def keys():
             terminal.send(f"{FULL_SPEED}{number}")
             moves = terminal.delays("jk" * 20, chosen_row)
             other = 1 + (number == 1)
-            turns = terminal.delays(f"{other}{number}" * 10, first_title)[1::2]
+            turns = terminal.delays(f"{other}{number}" * 40, first_title)[1::2]
             report(f"{slug} at full speed: next parameter; opening it (p95)", f"{p95(moves)}; {p95(turns)}", "50 ms")
 
 

@@ -10,19 +10,20 @@ import numpy as np
 from mcmc_tui import formats
 from mcmc_tui.api.fit import Fit
 from mcmc_tui.errors import InputError
+from mcmc_tui.runs.files import Files
 from mcmc_tui.runs.spec import RunSpec, plan
 from mcmc_tui.targets import TARGETS
 from mcmc_tui.trace import Trace
 
 
-def opening_of(source: Any) -> Trace | RunSpec | list[Path]:
+def opening_of(source: Any) -> Trace | RunSpec | Files:
     if isinstance(source, Fit):
         return source.trace
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        return plan(str(path)) if source in TARGETS or path.suffix in (".py", ".stan") else [path]
+        return plan(str(path)) if source in TARGETS or path.suffix in (".py", ".stan") else Files([path])
     if isinstance(source, list | tuple) and source and all(isinstance(path, str | os.PathLike) for path in source):
-        return [Path(path).expanduser() for path in source]
+        return Files([Path(path).expanduser() for path in source])
     if hasattr(source, "posterior"):
         return formats.read_groups(source)
     if hasattr(source, "data_vars"):  # one of ArviZ's groups

@@ -165,7 +165,7 @@ def _settle_in(parent: int, silent: bool, dump_path: str) -> None:
     os.dup2(nowhere, 0)
     if silent:
         os.dup2(nowhere, 2)
-        os.nice(5)  # silent workers serve a screen, which must not wait its turn behind them
+        os.nice(12)  # silent workers serve a screen, which must not wait its turn behind them
     os.dup2(2, 1)
     if sys.platform == "linux":  # this works even while compiled code holds the interpreter
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -69,7 +69,6 @@ class Explorer(App[None], inherit_bindings=False):
         glyphs: str = "braille",
         theme: str = "dark",
         view: str = "overview",
-        parameters: Sequence[str] = (),
         panel: Panel | None = None,
         colours: int | None = None,
     ) -> None:
@@ -80,7 +79,7 @@ class Explorer(App[None], inherit_bindings=False):
         self.glyphs = glyphs
         self.colours = 0 if self.no_color else colours or (16 if self.console.color_system in _FEW_COLOURS else 256)
         self.animation_level = "none"
-        self._opening = opening, parameters, panel
+        self._opening = opening, panel
         self._first_view = view
         self.opening_dialog: Awaitable[None] | None = None
         self._seven_bit = SevenBit()
@@ -225,8 +224,8 @@ class Explorer(App[None], inherit_bindings=False):
         return [*filters, self._seven_bit] if self.glyphs == "ascii" else filters
 
     def on_mount(self) -> None:
-        opening, parameters, panel = self._opening
-        self.attempt(lambda: self.sitting.open_up(opening, parameters))
+        opening, panel = self._opening
+        self.attempt(lambda: self.sitting.open_up(opening))
         self.stage.call_later(self.open_panel, panel)  # once the Stage has composed its place
 
     def on_unmount(self) -> None:

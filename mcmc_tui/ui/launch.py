@@ -4,7 +4,7 @@ import gc
 import locale
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from mcmc_tui.errors import InputError
 from mcmc_tui.runs.processes import Processes
 from mcmc_tui.runs.spec import RunSpec
 from mcmc_tui.text import printable
+from mcmc_tui.ui.switching import WHILE_WAITING, switching_every
 
 if TYPE_CHECKING:
     from mcmc_tui.ui.app import Explorer
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from mcmc_tui.ui.sitting.sitting import Opening
 
 _ENDINGS = (signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
-_SWITCH_INTERVAL = 0.0005  # seconds for which a thread of diagnostics may keep a key waiting
 
 
 def launch(
@@ -28,7 +28,6 @@ def launch(
     glyphs: str | None = None,
     theme: str | None = None,
     cores: int | None = None,
-    parameters: Sequence[str] = (),
     view: str = "overview",
     panel: "Panel | None" = None,
 ) -> None:
@@ -45,10 +44,8 @@ def launch(
         with _uncollected():
             from mcmc_tui.ui.app import Explorer
 
-            app = Explorer(
-                opening, workers, glyphs=glyphs, theme=theme or "dark", view=view, parameters=parameters, panel=panel
-            )
-        with _ended_by_signals(app), _short_pauses():
+            app = Explorer(opening, workers, glyphs=glyphs, theme=theme or "dark", view=view, panel=panel)
+        with _ended_by_signals(app), switching_every(WHILE_WAITING), _frozen_imports():
             try:
                 app.run()
             finally:
@@ -86,16 +83,13 @@ def _uncollected() -> Iterator[None]:
 
 
 @contextmanager
-def _short_pauses() -> Iterator[None]:
-    """Keep other threads, and the collector's walk over every imported object, from holding up a key."""
-    earlier = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+def _frozen_imports() -> Iterator[None]:
+    """Keep the collector's walk over every imported object from holding up a key."""
     gc.freeze()
     try:
         yield
     finally:
         gc.unfreeze()
-        sys.setswitchinterval(earlier)
 
 
 def _say(text: str) -> None:

@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
+from mcmc_tui.runs.spec import is_stan
 from mcmc_tui.ui.catalogue import TABS
 from mcmc_tui.ui.chrome.footer import Footer, Hint
 from mcmc_tui.ui.chrome.form import Form
@@ -22,6 +23,7 @@ from mcmc_tui.ui.dialogs.entry import Entry
 from mcmc_tui.ui.panel import Panel
 from mcmc_tui.ui.scene import Scene
 from mcmc_tui.ui.sitting.sitting import Sitting
+from mcmc_tui.ui.switching import WHILE_PAINTING, switching_every
 from mcmc_tui.ui.views.view import View
 
 SIDEBAR_FROM = 116  # columns; below it the form and the list open on a key
@@ -103,6 +105,10 @@ class Stage(Screen[None], inherit_bindings=False):
     def on_screen_resume(self, resumed: events.ScreenResume) -> None:
         resumed.refresh_styles = False  # a dialog changes none, and it would cost tens of milliseconds
 
+    def _on_timer_update(self) -> None:
+        with switching_every(WHILE_PAINTING):  # Textual lays out and paints here
+            super()._on_timer_update()
+
     def _fold(self) -> None:
         wide, editing, finding = self.app.size.width >= SIDEBAR_FROM, self.form.active, self.focused is self.search
         self._sidebar.display = wide or editing or finding
@@ -116,6 +122,8 @@ class Stage(Screen[None], inherit_bindings=False):
         if job.source.error is not self._fault_shown:
             self._fault_shown = error = job.source.error
             self._fault.display = error is not None
+            if error:
+                self.status.message = None  # it told of the run that has now failed
             self._fault.update(plain(str(error or "")))
             self._fault.border_title = "The draws could not be read" if job.paths else "The run stopped"
             earlier = self._sitting.shown is not job
@@ -135,7 +143,7 @@ class Stage(Screen[None], inherit_bindings=False):
         if run and job.working:
             hints += [("space", "go on" if run.paused else "pause"), ("+/-", "pace")]
         elif job.spec:
-            hints += [("n", "new seed"), ("e", "extend"), ("r", "rerun")]
+            hints += [("n", "new seed"), *[("e", "extend")] * (not is_stan(job.spec.target)), ("r", "rerun")]
         hints += [("h", "how to read"), *self.view.hint, ("z", "maximise"), ("/", "find"), (":", "commands")]
         own = dict(self.view.hint)  # a view may take a key over
         return [(keys, own.get(keys, words)) for keys, words in dict(hints).items()]

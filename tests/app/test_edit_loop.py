@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 
 from mcmc_tui.formats import netcdf
+from mcmc_tui.runs.files import Files
 from mcmc_tui.runs.processes import Processes
 from mcmc_tui.runs.run import sample_here
 from tests.app.driving import driven, exploring, short
@@ -72,7 +73,7 @@ async def test_a_saved_run_runs_its_model_only_once_the_user_agrees():
     write_model("return -x[0] ** 2 / 2")
     netcdf.save(sample_here(spec()), "saved.nc")
     Path("ran").unlink()
-    async with exploring([Path("saved.nc")], workers=Processes(1)) as user:
+    async with exploring(Files([Path("saved.nc")]), workers=Processes(1)) as user:
         await user.do()
         await user.do(*"2345678", "1")
         for key in "rneS":

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from mcmc_tui import formats
+from mcmc_tui.runs.files import Files
 from mcmc_tui.runs.run import sample_here
 from tests.app.driving import NARROW, STORED, driven, exploring, same_draws, short, stored
 
@@ -71,7 +72,7 @@ async def test_a_saved_run_is_among_the_recent_ones_and_resumes_to_the_unbroken_
 async def test_a_growing_file_is_followed():
     rows = [f"{chain},{value}\n" for value in np.random.default_rng(1).normal(size=80) for chain in (1, 2)]
     Path("draws.csv").write_text("chain,alpha\n" + "".join(rows[:60]))
-    async with exploring([Path("draws.csv")]) as user:
+    async with exploring(Files([Path("draws.csv")])) as user:
         await user.sees("30 draws a chain")
         with Path("draws.csv").open("a") as file:
             file.write("".join(rows[60:]))
@@ -82,10 +83,20 @@ async def test_a_growing_file_is_followed():
 
 
 @driven
-async def test_only_the_parameters_asked_for_are_opened():
-    async with exploring([STORED / "centered.nc"], parameters=["mu", "tau"]) as user:
-        await user.do()
-        assert user.app.scene.trace.names == ["mu", "tau"]
+async def test_only_the_part_asked_for_is_opened_and_reread():
+    np.savez("draws.npz", **dict(zip("abc", np.random.default_rng(0).normal(size=(3, 2, 100)), strict=True)))
+    async with exploring(Files([Path("draws.npz")], ["a", "c"], discard=30)) as user:
+        for keys in ([], ["r"]):
+            await user.do(*keys)
+            assert user.app.scene.trace.names == ["a", "c"]
+            assert [(chain.warmup, chain.draws) for chain in user.app.scene.trace.chains] == [(30, 70)] * 2
+
+
+@driven
+async def test_an_empty_folder_is_waited_on():
+    Path("results").mkdir()
+    async with exploring(Files([Path("results")])) as user:
+        await user.sees("Waiting for the first draws")
 
 
 @driven

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from mcmc_tui.errors import InputError

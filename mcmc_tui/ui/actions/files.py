@@ -12,6 +12,7 @@ from mcmc_tui.diagnostics import summarise
 from mcmc_tui.errors import InputError
 from mcmc_tui.formats.atomic import check_writable
 from mcmc_tui.plots.look import Ink
+from mcmc_tui.runs.files import Files
 from mcmc_tui.runs.recent import RecentRun, recent_runs, remember
 from mcmc_tui.runs.run import Run
 from mcmc_tui.text import duration
@@ -40,9 +41,11 @@ def export(app: "Explorer") -> None:
 def open_recent(app: "Explorer") -> None:
     def ask_path() -> None:
         about = "A file of draws, or a folder that holds one run."
-        app.ask(Prompt("Open", about, {"path": ""}, lambda path: app.sitting.open([_existing(path)])))
+        app.ask(Prompt("Open", about, {"path": ""}, lambda path: app.sitting.open(Files([_existing(path)]))))
 
-    recent = [Choice(partial(app.sitting.open, [run.path]), run.title, _when_and_where(run)) for run in recent_runs()]
+    recent = [
+        Choice(partial(app.sitting.open, Files([run.path])), run.title, _when_and_where(run)) for run in recent_runs()
+    ]
     choices = [*recent, Choice(partial(ask_path), "another file or folder…", "Draws from Stan, PyMC, emcee, ...")]
     app.ask(Picker("Open a recent run", choices), lambda open_it: open_it())
 

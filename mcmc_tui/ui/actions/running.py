@@ -50,7 +50,7 @@ def rerun(app: "Explorer") -> None:
     if job.model_file:
         model_saved(app)
     elif job.paths and not job.trace.info.spec:
-        app.sitting.open(job.paths, app.sitting.parameters)
+        app.sitting.open(app.sitting.files)
     else:
         with_spec(app, app.begin)
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from mcmc_tui.runs.options import RUN_OPTIONS
-from mcmc_tui.runs.spec import RunSpec, samplers_for
+from mcmc_tui.runs.spec import RunSpec, is_stan, samplers_for
 from mcmc_tui.samplers import SAMPLERS
 from mcmc_tui.settings import Setting, Value, shown
 from mcmc_tui.targets import TARGETS
@@ -51,6 +51,7 @@ def _steps(setting: Setting, value: Value) -> list[float]:
 
 def fields_of(spec: RunSpec) -> list[Field]:
     target, sampler = spec.target, SAMPLERS[spec.sampler]
+    options = [option for option in RUN_OPTIONS if not (option.name == "engine" and is_stan(target))]
     return [
         Field("target", target.name, target.teaches, tuple(TARGETS)),
         *(_declared(setting, spec.settings[setting.name], inset=True) for setting in target.settings),
@@ -60,7 +61,7 @@ def fields_of(spec: RunSpec) -> list[Field]:
             for each in spec.declared
             if each not in target.settings
         ),
-        *(_declared(option, getattr(spec, option.name)) for option in RUN_OPTIONS),
+        *(_declared(option, getattr(spec, option.name)) for option in options),
     ]
 
 

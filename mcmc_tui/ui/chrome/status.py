@@ -47,7 +47,9 @@ class Status(Sketch):
     def _verdict(self, scene: Scene) -> Line:
         job, analysis = self._sitting.shown, scene.analysis
         if not job.has_draws:
-            waiting = "" if job.source.error else _BEFORE_DRAWS.get(job.source.progress().phase)
+            phase = job.source.progress().phase
+            phase = Phase.FOLLOWING if job.paths and phase is Phase.STARTING else phase
+            waiting = "" if job.source.error else _BEFORE_DRAWS.get(phase)
             return [Piece(f" · {waiting or 'There are no draws.'}", Ink.LABEL)]
         if analysis and analysis.findings:
             finding = analysis.findings[0]

@@ -62,7 +62,7 @@ class StepSizePane(LevelPane):
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height, scene.look)
-        step = statistic(scene, "step_size", "step size: its sampler or its file has none")
+        step = statistic(scene, "step_size", "step size: its sampler tunes none, or its file leaves it out")
         warmup = _warmup_rows(scene)
         length = 1.2 * max(warmup, scene.trace.info.planned_warmup or 0) if warmup else max(map(len, step.chains))
         x = Scale(0, max(length, 2), whole=True)
@@ -88,7 +88,7 @@ class AcceptancePane(LevelPane):
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height, scene.look)
-        rate = statistic(scene, "acceptance_rate", "acceptance rate: its sampler or its file has none")
+        rate = statistic(scene, "acceptance_rate", "acceptance rate: its file leaves it out")
         area = framed(canvas, iterations(scene), Scale(0.0, 1.0))
         if with_warmup(scene):
             _mark_warmup(area, scene)

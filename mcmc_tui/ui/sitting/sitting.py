@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mcmc_tui.memory import available_bytes
 from mcmc_tui.runs.executors import Workers
+from mcmc_tui.runs.files import Files
 from mcmc_tui.runs.run import Run
 from mcmc_tui.runs.source import Source
 from mcmc_tui.runs.spec import RunSpec
@@ -22,7 +23,7 @@ from mcmc_tui.ui.sitting.pace import watchable
 from mcmc_tui.ui.sitting.watcher import Watcher
 
 # A run to start, draws in memory, files to read and follow, or nothing: a panel will start the first run.
-Opening = RunSpec | Trace | Sequence[Path] | None
+Opening = RunSpec | Trace | Files | None
 
 MOST_KEPT = 8
 _COMPARED = 4
@@ -36,7 +37,7 @@ class Sitting:
         self._on_model_saved = on_model_saved
         self._watcher: Watcher | None = None
         self.job = Job(Given(Trace([])))
-        self.parameters: Sequence[str] = ()  # the patterns that the files in hand were opened with
+        self.files = Files(())  # the last that were opened
         self.kept: list[Job] = []  # oldest first
         self.sweep: Sweep | None = None
         self.pace: float | None = None
@@ -63,19 +64,19 @@ class Sitting:
         spec = _by_its_own_name(spec)
         self.adopt(start(spec, self.workers, autosave=True), spec)
 
-    def open(self, paths: Sequence[Path], parameters: Sequence[str] = ()) -> None:
+    def open(self, files: Files) -> None:
         from mcmc_tui.runs.follow import Follow  # the readers would slow the first paint
 
-        self.parameters = parameters
-        self.adopt(Follow(paths, parameters or None), paths=paths)
+        self.files = files
+        self.adopt(Follow(files.paths, files.parameters or None, files.discard), paths=files.paths)
 
-    def open_up(self, opening: Opening, parameters: Sequence[str] = ()) -> None:
+    def open_up(self, opening: Opening) -> None:
         if isinstance(opening, RunSpec):
             self.begin(opening)
         elif isinstance(opening, Trace):
             self.adopt(Given(opening))
         elif opening:
-            self.open(opening, parameters)
+            self.open(opening)
 
     def adopt(self, source: Source, spec: RunSpec | None = None, paths: Sequence[Path] = ()) -> None:
         """Make `source` the one in hand, and set it to work."""
