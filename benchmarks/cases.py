@@ -32,7 +32,7 @@ def use_one_core():
 
 
 def ess_a_second(sample, repeats):
-    """`sample(seed)` gives chain x draw x parameter, and its seconds. The first call, which may compile, is not scored."""
+    """`sample(seed)` gives chain x draw x parameter, and its seconds. The first call, which compiles, is not scored."""
     from arviz_stats.base import array_stats
 
     sample(0)

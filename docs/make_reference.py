@@ -38,7 +38,7 @@ def table(header, rows):
 
 
 def command_sections():
-    root = click.Context(commands, info_name="mcmc-tui", terminal_width=110)
+    root = click.Context(commands, info_name="mcmc-tui", terminal_width=110, **commands.context_settings)
     yield "## Commands\n\nWith no command, `mcmc-tui` runs `explore`. `mcmc-tui --version` prints the version.\n"
     for name in COMMANDS:
         command = commands.get_command(root, name)

@@ -85,7 +85,7 @@ def test_explore_opens_the_app_on_each_kind_of_source(fit, tmp_path, monkeypatch
     monkeypatch.setattr("mcmc_tui.ui.launch.launch", lambda opening, glyphs: opened.append(opening))
     for source in (fit, dict(fit), str(tmp_path), write(tmp_path, ""), "funnel"):
         mcmc_tui.explore(source)
-    assert opened[0].names == opened[1].names == fit.names and opened[2] == [tmp_path]
+    assert opened[0].names == opened[1].names == fit.names and opened[2].paths == [tmp_path]
     assert [spec.target.name for spec in opened[3:]] == [str(tmp_path / "model.py"), "funnel"]
     with pytest.raises(InputError, match="not a float"):
         mcmc_tui.explore(1.5)
