@@ -43,13 +43,17 @@ def main():
     parser.add_argument(
         "--peer-script", default=Path(__file__).with_name("peers.py"), help="one with the same interface"
     )
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3, help="seeds in a round, of which the median counts")
+    parser.add_argument("--rounds", type=int, default=3, help="in which the programs take turns; the best counts")
     arguments = parser.parse_args()
     use_one_core()
     peers, ratios = PEERS if arguments.peers else (), []
 
+    def one_round(name):
+        return [ours(CASES[name], arguments.repeats), *(theirs(peer, name, arguments) for peer in peers)]
+
     def row(name):
-        own, others = ours(CASES[name], arguments.repeats), [theirs(peer, name, arguments) for peer in peers]
+        own, *others = map(max, zip(*(one_round(name) for _ in range(arguments.rounds)), strict=True))
         ratios.extend([own / max(others)] if others else [])
         return [CASES[name].title, own, *others, *ratios[-1:]]
 

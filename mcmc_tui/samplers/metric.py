@@ -94,9 +94,22 @@ def _kick_stretched(momentum: Floats, gradient: Floats, metric: Metric, time: fl
 @jitable
 @disjoint
 def _stretch_scratch(metric: Metric) -> None:
-    vector = metric.scratch
-    for k in range(len(metric.stretches)):
-        direction = metric.directions[k]
-        extra = metric.stretches[k] * dot(direction, vector)
+    vector, directions, stretches = metric.scratch, metric.directions, metric.stretches
+    grouped = len(stretches) - len(stretches) % 4
+    for k in range(0, grouped, 4):  # they are orthogonal, so none of the four need wait for another
+        a, b, c, d = directions[k], directions[k + 1], directions[k + 2], directions[k + 3]
+        along_a = along_b = along_c = along_d = 0.0
+        for i in range(len(vector)):
+            along_a += a[i] * vector[i]
+            along_b += b[i] * vector[i]
+            along_c += c[i] * vector[i]
+            along_d += d[i] * vector[i]
+        along_a, along_b = along_a * stretches[k], along_b * stretches[k + 1]
+        along_c, along_d = along_c * stretches[k + 2], along_d * stretches[k + 3]
+        for i in range(len(vector)):
+            vector[i] += along_a * a[i] + along_b * b[i] + along_c * c[i] + along_d * d[i]
+    for k in range(grouped, len(stretches)):
+        direction = directions[k]
+        extra = stretches[k] * dot(direction, vector)
         for i in range(len(vector)):
             vector[i] += extra * direction[i]
