@@ -19,7 +19,7 @@ class HistogramPane(ParameterPane):
         "is a region that the chains miss, which no number of draws may mend. Crosses on the axis mark the values of "
         "divergent draws, and a count in a top corner the draws beyond the axis. An arrow tops a bar too tall to show."
     )
-    is_live, period = True, 0.07
+    is_live, period = True, 0.12
 
     def paint(self, scene: Scene, width: int, height: int) -> Canvas:
         canvas, quantity = Canvas(width, height, scene.look), parameter(scene)

@@ -20,6 +20,7 @@ from mcmc_tui.ui.scene import Scene
 
 _QUICK_ROWS, _QUICK_CHAINS = 60_000, 16  # few enough to read between two keys
 _PATIENCE = 0.15  # seconds for which the answer to an earlier question may stay on the screen
+_GRACE = 0.06  # seconds in which a frame may end a pane's rest, which is cheaper than waking it alone
 # A thread for each pane would crowd out the one that draws. With two, live panes never wait behind diagnostics.
 _LIVE_PAINTER, _SLOW_PAINTER = ThreadPoolExecutor(1, "live painter"), ThreadPoolExecutor(1, "slow painter")
 
@@ -105,7 +106,7 @@ class Pane(Frame, can_focus=True):
             self._at_rest.set()
         elif asked == self._asked and (wait := self._rest_left()) > 0:
             self._at_rest.clear()
-            self._alarm = self._alarm or self.set_timer(min(wait, 1.0), self._wake)
+            self._alarm = self._alarm or self.set_timer(min(wait, 1.0) + _GRACE, self._wake)
         else:
             # The Scene is held so that no other run can take its `id`.
             self._asked, self._version, self._painted_scene = asked, version, scene

@@ -100,7 +100,7 @@ class ScatterPane(Pane):
         "against the one before: the closer to the diagonal, the slower the chain."
     )
     follows = (*Pane.follows, "partner", "controls")
-    is_live, period = True, 0.07
+    is_live, period = True, 0.12
 
     def heading(self, scene: Scene) -> str:
         return pair_title(scene) if scene.parameter else self.label
