@@ -54,6 +54,7 @@ async def test_saving_the_model_reruns_it_and_every_fault_leaves_the_draws():
         await user.do()
         await user.until(lambda: "The run stopped" not in user.text)
         assert [mean(run.trace) > 25 for run in user.app.scene.runs] == [False, True]
+        assert [run.label for run in user.app.scene.runs] == ["version=1", "version=2"]
         assert "noise" not in user.text
 
 

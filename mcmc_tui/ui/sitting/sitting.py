@@ -112,7 +112,7 @@ class Sitting:
     def for_compare(self) -> tuple[str, tuple[KeptRun, ...]]:
         """The label of the run that is shown, and the others."""
         jobs = [*(job for job in self.kept if job is not self.shown), self.shown]
-        *named, label = labels(jobs)[:-_COMPARED] + labels(jobs[-_COMPARED:])
+        *named, label = labels(jobs, jobs)[:-_COMPARED] + labels(jobs[-_COMPARED:], jobs)
         return label, tuple(job.as_kept(name) for name, job in zip(named, jobs, strict=False))
 
     def stop(self) -> None:
