@@ -121,14 +121,13 @@ def _paint(style: Style, theme: TerminalTheme) -> tuple[str, str, bool]:
 
 
 def _texts(cells: Sequence[_Cell], top: int) -> Iterator[str]:
-    """A word an element. Viewers count the characters of other text differently, so that goes a cell at a time."""
+    """A word an element, and a span a letter: librsvg reads only the first of a list of places."""
 
-    def word(cell: _Cell) -> tuple[bool, str, bool, int]:
-        return cell.text != " " and cell.text not in _SHAPES, cell.colour, cell.bold, cell.text.isascii() or cell.left
+    def word(cell: _Cell) -> tuple[bool, str, bool]:
+        return cell.text != " " and cell.text not in _SHAPES, cell.colour, cell.bold
 
-    for (written, colour, bold, _), run in groupby(cells, word):
+    for (written, colour, bold), run in groupby(cells, word):
         if written:
-            letters = list(run)
-            places = " ".join(str(cell.left + cell.width // 2) for cell in letters)
-            weight, text = ' font-weight="bold"' * bold, escape("".join(cell.text for cell in letters))
-            yield f'<text x="{places}" y="{top + 13}" fill="{colour}"{weight}>{text}</text>'
+            letters = "".join(f'<tspan x="{cell.left + cell.width // 2}">{escape(cell.text)}</tspan>' for cell in run)
+            weight = ' font-weight="bold"' * bold
+            yield f'<text y="{top + 13}" fill="{colour}"{weight}>{letters}</text>'

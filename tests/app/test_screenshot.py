@@ -28,7 +28,7 @@ def test_text_has_the_size_and_the_view_asked_for():
 def test_svg_shows_what_the_keys_led_to_and_fetches_nothing():
     assert call(*RUN, "--keys", "e 2", "--output", "screen.svg").exit_code == 0
     picture = Path("screen.svg").read_text()
-    words = " ".join(word.text for word in ElementTree.fromstring(picture).iter(f"{SVG}text"))
+    words = " ".join("".join(word.itertext()) for word in ElementTree.fromstring(picture).iter(f"{SVG}text"))
     assert "200 draws a chain" in words and "worst first" in words
     assert re.findall(r"https?://[^\"]*|url\(|@import", picture) == [SVG.strip("{}")]
 
@@ -59,5 +59,5 @@ def test_braille_is_drawn_as_dots_in_their_places():
 
 
 def test_words_stay_text_and_keep_their_cells_after_wide_characters():
-    words = {word.text: word.get("x").split()[0] for word in drawn("均值 <b>&").iter(f"{SVG}text")}
-    assert words == {"均": "16", "值": "32", "<b>&": "52"}
+    letters = {letter.text: letter.get("x") for letter in drawn("均值 <b>&").iter(f"{SVG}tspan")}
+    assert letters == {"均": "16", "值": "32", "<": "52", "b": "60", ">": "68", "&": "76"}
