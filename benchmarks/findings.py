@@ -54,7 +54,7 @@ def centered_rows(seeds):
     is_first = [finding.parameters[0] in ("tau", "log_tau") for finding in divergences]
     yield "centered: tau or log_tau ranked first", rate(is_first), "at least 90%", ""
     yield "centered: called gathered", rate(["gathered" in finding.headline for finding in divergences]), "", ""
-    after = list(map(remedied, specs, runs))
+    after = list(map(remedied, specs, runs, strict=True))
     yield "centered, after its remedy: no problem", rate([not has_problem(run) for run in after]), "all", codes(after)
 
 

@@ -105,7 +105,7 @@ def in_jax(chain):
 
         def sample(seed):
             starts = np.random.default_rng(seed).uniform(-2, 2, (CHAINS, dimension))
-            return np.array([*map(compiled, starts, jax.random.split(jax.random.PRNGKey(seed), CHAINS))])
+            return np.array([*map(compiled, starts, jax.random.split(jax.random.PRNGKey(seed), CHAINS), strict=True)])
 
         return sample
 

@@ -89,7 +89,7 @@ class ChainTrace:
         rows = self.rows
         return self._statistics[:rows]
 
-    def head(self, rows: int | None) -> "ChainTrace":
+    def head(self, rows: int | None) -> ChainTrace:
         head = copy.copy(self)
         if rows is not None and rows < head.rows:
             head.rows, head.warmup, head.state = rows, min(head.warmup, rows), None
@@ -145,7 +145,7 @@ class Trace:
         *,
         warmup: int = 0,
         info: RunInfo | None = None,
-    ) -> "Trace":
+    ) -> Trace:
         """From chain x row x parameter, and statistics of chain x row. The first `warmup` rows are warmup."""
         chains = [np.asarray(chain, dtype=float) for chain in draws]
         statistics = statistics or {}
@@ -159,7 +159,7 @@ class Trace:
         self.chains.append(ChainTrace(len(self.names), len(self.statistic_names)))
         return self.chains[-1]
 
-    def snapshot(self, rows: int | None = None) -> "Trace":
+    def snapshot(self, rows: int | None = None) -> Trace:
         """The Trace as it is now, or its first `rows`, to read while this one grows. Do not append to it."""
         frozen = copy.copy(self)
         frozen.info = copy.copy(self.info)

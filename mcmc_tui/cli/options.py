@@ -1,7 +1,7 @@
 """The options that describe a run, shared by every command that makes one."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.shell_completion import CompletionItem
@@ -12,8 +12,6 @@ from mcmc_tui.settings import Setting, shown
 
 if TYPE_CHECKING:
     from mcmc_tui.runs.spec import RunSpec
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _starting(names: Iterable[str], incomplete: str) -> list[CompletionItem]:
@@ -41,7 +39,7 @@ def _complete_setting(context: click.Context, parameter: click.Parameter, incomp
     return _starting(sorted({f"{setting.name}=" for owner in owners for setting in owner.settings}), incomplete)
 
 
-def _option_for(setting: Setting) -> Callable[[Command], Command]:
+def _option_for[Command: Callable[..., Any]](setting: Setting) -> Callable[[Command], Command]:
     return click.option(
         f"--{setting.name}",
         metavar="|".join(setting.choices) or "N",
@@ -71,13 +69,13 @@ _OPTIONS = [
 ]
 
 
-def run_options(command: Command) -> Command:
+def run_options[Command: Callable[..., Any]](command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
-def spec_from(target: str, options: Mapping[str, Any]) -> "RunSpec":
+def spec_from(target: str, options: Mapping[str, Any]) -> RunSpec:
     from mcmc_tui.runs.spec import plan
 
     given = {option.name: options[option.name] for option in RUN_OPTIONS if options[option.name] is not None}

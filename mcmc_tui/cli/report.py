@@ -4,7 +4,7 @@ import json
 import locale
 import sys
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,17 +12,16 @@ if TYPE_CHECKING:
     from mcmc_tui.plots.printed import Line, Page
     from mcmc_tui.trace import Trace
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, with numbers unrounded.")
 _check_option = click.option("--check", is_flag=True, help="Exit with status 1 if a finding is a problem.")
 
 
-def report_options(command: Command) -> Command:
+def report_options[Command: Callable[..., Any]](command: Command) -> Command:
     return json_option(_check_option(command))
 
 
-def report(trace: "Trace", *, as_json: bool, check: bool) -> None:
+def report(trace: Trace, *, as_json: bool, check: bool) -> None:
     """Print the summary and findings of the draws as they stand: what more draws would mend is not excused."""
     from mcmc_tui import diagnostics
     from mcmc_tui.diagnostics import report as values
@@ -43,7 +42,7 @@ def print_json(values: dict[str, Any]) -> None:
     click.echo(json.dumps(values, allow_nan=False, indent=2 if sys.stdout.isatty() else None))
 
 
-def print_lines(compose: Callable[["Page"], Iterable["Line"]]) -> None:
+def print_lines(compose: Callable[[Page], Iterable[Line]]) -> None:
     """Print what `compose` makes of a page that suits standard output."""
     from rich.console import Console
     from rich.segment import Segment, Segments

@@ -47,7 +47,7 @@ def command(
     report(source.trace, as_json=as_json, check=check)
 
 
-def sample(source: "Source", output: Path | None) -> None:
+def sample(source: Source, output: Path | None) -> None:
     """Work to the end, and say where the draws are if the user cannot know."""
     from mcmc_tui.cli.progress import work_with_progress
     from mcmc_tui.runs.progress import say

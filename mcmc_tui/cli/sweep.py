@@ -49,7 +49,7 @@ def command(
         _report(sweep, as_json)  # after a signal too: the runs that finished are worth having
 
 
-def _report(sweep: "Sweep", as_json: bool) -> None:
+def _report(sweep: Sweep, as_json: bool) -> None:
     if all(cell.error for cell in sweep.cells):
         raise InputError(f"Every run failed. {sweep.cells[0].error}")
     scan = sweep.scan()
@@ -61,7 +61,7 @@ def _report(sweep: "Sweep", as_json: bool) -> None:
         print_lines(lambda page: sweep_lines(sweep, scan, page))
 
 
-def _as_json(sweep: "Sweep", scan: "Scan") -> dict[str, Any]:
+def _as_json(sweep: Sweep, scan: Scan) -> dict[str, Any]:
     from mcmc_tui.diagnostics.report import scan_as_json, score_as_json
 
     cells = [

@@ -74,7 +74,7 @@ def _compiled(build: Callable[[bool], Any]) -> Any:
         former, config.CACHE_DIR = config.CACHE_DIR, str(folder / get_host_cpu_name())
         try:
             return build(True)
-        except (OSError, EOFError, pickle.UnpicklingError):  # a full disk, or files that one cut short
+        except OSError, EOFError, pickle.UnpicklingError:  # a full disk, or files that one cut short
             shutil.rmtree(config.CACHE_DIR, ignore_errors=True)
             return build(False)
         finally:

@@ -21,7 +21,7 @@ def call(function: Any, position: Floats, out: Floats, data: Floats) -> tuple[in
     """(status, result). The compiler replaces this with a call to the address in `function`."""
     try:
         return SUCCEEDED, np.float64(function(position, out, data))
-    except (Exception, SystemExit):
+    except Exception, SystemExit:
         return RAISED, np.nan
 
 

@@ -97,15 +97,19 @@ def _labels(dataset: Dataset, dimension: str, size: int) -> list[str] | None:
     return labels if len(set(labels)) == len(labels) == size and labels != list(map(str, range(size))) else None
 
 
+def _over_step_methods(statistic: str, values: np.ndarray) -> np.ndarray:
+    """A sampler made of several step methods reports a value for each."""
+    return values.max(axis=2, keepdims=True) if statistic == "diverging" else values.mean(axis=2, keepdims=True)
+
+
 def _section(
     groups: Mapping[str, Dataset], prefix: str, columns: Mapping[str, Any], statistics: Mapping[str, str]
 ) -> Section:
     variables = groups[f"{prefix}posterior"].variables
     values = [_block(variables[name], where) for name, where in columns.items()]
     reported = groups.get(f"{prefix}sample_stats", Dataset({}, {})).sampled
-    # A sampler made of several step methods reports a value for each.
     blocks = [
-        _block(reported[theirs], [column], partial(np.max if ours == "diverging" else np.mean, axis=2, keepdims=True))
+        _block(reported[theirs], [column], partial(_over_step_methods, ours))
         for column, (ours, theirs) in enumerate(statistics.items())
         if theirs in reported
     ]

@@ -61,7 +61,7 @@ class CubeReader(Reader):
         try:
             with self.open() as cube:
                 yield cube
-        except (InputError, Replaced, MemoryError, FileNotFoundError, PermissionError):
+        except InputError, Replaced, MemoryError, FileNotFoundError, PermissionError:
             raise
         except Exception as error:  # HDF5, Zarr and zipfile each raise many kinds on damaged bytes
             detail = " ".join(str(error).split())[:200] or type(error).__name__
@@ -77,7 +77,7 @@ class CubeReader(Reader):
         for _ in range(chains):
             self.new_chain()
 
-    def _phases(self, cube: Cube) -> list["_Phase"]:
+    def _phases(self, cube: Cube) -> list[_Phase]:
         assert self.header
         layout = (cube.names, cube.statistics, len(cube.draws.lengths))
         if layout != (self._names, self.header.statistics, len(self.chains)):

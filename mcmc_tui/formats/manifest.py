@@ -60,7 +60,7 @@ class Manifest:
     arrays: list[dict[str, NDArray[Any]]]  # for each chain
 
     @classmethod
-    def parse(cls, description: str, archive: bytes) -> "Manifest":
+    def parse(cls, description: str, archive: bytes) -> Manifest:
         facts = json.loads(description)
         info = RunInfo(**{name: value for name, value in facts["info"].items() if name in _INFO})
         arrays: list[dict[str, NDArray[Any]]] = [{} for _ in facts["chains"]]

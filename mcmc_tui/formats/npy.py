@@ -113,7 +113,7 @@ class _StoredArray:
                 path, f"the file is cut short: it is too small for an array of shape {self.shape}.", kind=Damaged
             )
 
-    def reshape(self, shape: tuple[int, ...]) -> "_StoredArray":
+    def reshape(self, shape: tuple[int, ...]) -> _StoredArray:
         """In place, and only to add axes of length 1."""
         self.shape = shape
         return self

@@ -66,7 +66,7 @@ class Stamp(NamedTuple):
         return abs(time.time() - self.modified) < _SECONDS_FRESH
 
     @classmethod
-    def of(cls, path: Path) -> "Stamp":
+    def of(cls, path: Path) -> Stamp:
         # Opening, unlike a bare stat, makes NFS drop the attributes that it has cached.
         with path.open("rb"):
             status = path.stat()

@@ -84,7 +84,7 @@ class Figure(NamedTuple):
     argument: str = ""
 
     @classmethod
-    def parse(cls, text: str) -> "Figure":
+    def parse(cls, text: str) -> Figure:
         name, _, argument = (part.strip() for part in text.partition(":"))
         known = {**OF_THE_RUN, **OF_A_PARAMETER, **OF_A_SWEPT_VALUE}
         if name not in known:

@@ -43,6 +43,6 @@ class Table:
                 raise unknown_name(key, str(value), choices)
             return value
 
-    def part(self, key: str, keys: Collection[str] | None = None) -> "Table | None":
+    def part(self, key: str, keys: Collection[str] | None = None) -> Table | None:
         content = self.get(key, dict, None)
         return None if content is None else Table(content, self._place, keys, f"{key}.")

@@ -61,10 +61,10 @@ class Area:
     def rows(self, values: ArrayLike) -> Ints:
         return slots(1 - self.y.fraction(values), self.height)
 
-    def strip(self, top: int, height: int) -> "Area":
+    def strip(self, top: int, height: int) -> Area:
         return replace(self, top=self.top + top, height=height)
 
-    def scaled(self, y: Scale) -> "Area":
+    def scaled(self, y: Scale) -> Area:
         return replace(self, y=y)
 
     def stamp(self, columns: ArrayLike, rows: ArrayLike, mark: str, ink: ArrayLike) -> None:

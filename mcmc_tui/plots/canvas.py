@@ -51,7 +51,7 @@ class Canvas:
     def stamp(self, columns: ArrayLike, rows: ArrayLike, mark: str, ink: ArrayLike) -> None:
         stamp(self.cells, self.inks, columns, rows, self.look.text(mark), ink)
 
-    def paste(self, other: "Canvas", column: int, row: int) -> None:
+    def paste(self, other: Canvas, column: int, row: int) -> None:
         area = np.s_[row : row + other.height, column : column + other.width]
         height, width = self.cells[area].shape
         self.cells[area] = other.cells[:height, :width]
@@ -70,7 +70,7 @@ class Canvas:
         for start, end in pairwise([0, *starts, self.width]):
             yield "".join(cells[start:end]), int(inks[start])
 
-    def changes(self, earlier: "Canvas") -> Iterator[tuple[int, int, int]]:
+    def changes(self, earlier: Canvas) -> Iterator[tuple[int, int, int]]:
         """Row, first column and width of each row's part that differs from a canvas of the same size."""
         changed = (self.cells != earlier.cells) | (self.inks != earlier.inks)
         # Both cells of a wide character go together, or the screen would be sent half of it.

@@ -57,6 +57,6 @@ def draw_grid(canvas: Canvas, variables: Sequence[Variable], chosen: set[str]) -
 def _draw_marginal(area: Area, variable: Variable, ink: int) -> None:
     bins = Bins.fitting(variable.scale, area.width, len(variable.draws))
     counts = bins.counts(variable.draws)[1:-1]
-    draw_bars(area.scaled(Scale(0.0, headroom(counts.max()))), bins.by_column(counts), Ink.DRAWS)
+    draw_bars(area.scaled(Scale(0.0, headroom(float(counts.max())))), bins.by_column(counts), Ink.DRAWS)
     name = area.canvas.fitted(f" {variable.name} ", area.width)
     area.write((area.width - cell_len(name)) // 2, area.height, name, ink)

@@ -31,7 +31,7 @@ class Bins:
     margin: int
 
     @classmethod
-    def fitting(cls, scale: Scale, width: int, draws: int) -> "Bins":
+    def fitting(cls, scale: Scale, width: int, draws: int) -> Bins:
         """Bars of equal width on the screen. Each takes in the same number of whole values, if values are whole."""
         low, span = scale.low, scale.span
         if scale.whole:
@@ -48,7 +48,7 @@ class Bins:
         return cls(axis, width, count, columns, margin)
 
     @classmethod
-    def fine(cls, scale: Scale, width: int) -> "Bins":
+    def fine(cls, scale: Scale, width: int) -> Bins:
         """As narrow as can be, for an outline."""
         return cls.fitting(scale, width, _PLENTY)
 
@@ -102,7 +102,7 @@ def draw_histogram(
 
     `marks` are the values of divergent draws. If the bars are to be `labelled`, a row is left free above them.
     """
-    shares = counts[1:-1] / max(counts.sum(), 1)
+    shares = counts[1:-1] / max(int(counts.sum()), 1)
     expected = np.diff(exact.cdf(bins.edges)) if exact else np.zeros(1)
     area = framed(canvas, bins.axis, x_ticks=bins.ticks, marked=marks is not None)
     room = area.height / max(area.height - labelled, 1)

@@ -49,7 +49,7 @@ def attach_exact(trace: Trace) -> None:
         target = _built_in(stored)
         given = {setting.name: stored["settings"][setting.name] for setting in target.settings}
         model = built_in_model(target, resolve(target.settings, given))
-    except (KeyError, TypeError, InputError):
+    except KeyError, TypeError, InputError:
         return  # the draws are worth showing without them
     if set(trace.names) <= set(model.names):
         trace.info.exact = model.exact

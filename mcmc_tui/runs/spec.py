@@ -54,7 +54,7 @@ class RunSpec:
     def is_built_in(self) -> bool:
         return TARGETS.get(self.target.name) == self.target
 
-    def changed(self, changes: Mapping[str, Any]) -> "RunSpec":
+    def changed(self, changes: Mapping[str, Any]) -> RunSpec:
         """With another target, sampler, run option or setting. The user's other choices stay wherever they apply."""
         settings = dict(changes)
         target = _as_target(settings.pop("target", self.target))

@@ -29,7 +29,7 @@ from mcmc_tui.ui.choices import fitted_to
 from mcmc_tui.ui.chrome.form import Form
 from mcmc_tui.ui.chrome.header import WAITING
 from mcmc_tui.ui.chrome.sketch import Piece
-from mcmc_tui.ui.dialogs.dialog import Answer, Dialog
+from mcmc_tui.ui.dialogs.dialog import Dialog
 from mcmc_tui.ui.dialogs.findings import Findings
 from mcmc_tui.ui.link.driver import LinkDriver
 from mcmc_tui.ui.panel import Panel
@@ -138,7 +138,7 @@ class Explorer(App[None], inherit_bindings=False):
         self._message_timer = self.set_timer(_MESSAGE_SECONDS, lambda: self.say("")) if timed else None
         self.stage.status.redraw()
 
-    def ask(self, dialog: Dialog[Answer], then: Callable[[Answer], object] = lambda _: None) -> None:
+    def ask[Answer](self, dialog: Dialog[Answer], then: Callable[[Answer], object] = lambda _: None) -> None:
         """Open a dialog. `then` gets its answer, unless it is cancelled."""
         self.opening_dialog = self.push_screen(
             dialog, lambda answer: None if answer is None else self.attempt(lambda: then(answer))
@@ -159,7 +159,7 @@ class Explorer(App[None], inherit_bindings=False):
         """`attempt`, from any thread."""
         self.post_message(Errand(lambda: self.attempt(action)))
 
-    def aside(self, work: Callable[[], Answer], then: Callable[[Answer], object]) -> None:
+    def aside[Answer](self, work: Callable[[], Answer], then: Callable[[Answer], object]) -> None:
         """Do slow work in a thread, and `then` something with its result back here."""
 
         def errand() -> None:

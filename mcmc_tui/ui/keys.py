@@ -29,17 +29,17 @@ Listing = list[tuple[str, str]]  # keys as they are shown, and what they do
 class Key:
     keys: str  # Textual's names, with commas between; none for a command that is only in the palette
     description: str
-    action: Callable[["Explorer"], object]
+    action: Callable[[Explorer], object]
 
 
-def show_help(app: "Explorer") -> None:
+def show_help(app: Explorer) -> None:
     """The keys of what is in sight come first."""
     groups, here = every_key(), f"In {app.stage.view.label}"
     panel = {"In the panel": _listed(app.stage.panel_keys())} if app.stage.panel else {}
     app.ask(Help({**panel, "Run": groups["Run"], "Diagnose": groups["Diagnose"], here: groups[here], **groups}))
 
 
-def show_palette(app: "Explorer") -> None:
+def show_palette(app: Explorer) -> None:
     choices: list[Choice[Callable[[], object]]]
     choices = [Choice(partial(key.action, app), key.description, _shown(key.keys)) for key in _ALL]
     for owner, bindings in ((app.stage.view, app.stage.view.keys()), (app.stage.panel, app.stage.panel_keys())):
@@ -119,7 +119,7 @@ def every_key() -> dict[str, Listing]:
     }
 
 
-async def take(app: "Explorer", press: events.Key) -> bool:
+async def take(app: Explorer, press: events.Key) -> bool:
     """Act on a key before the next is read, so that keys typed ahead land where they should.
 
     Typing has the first say, then a panel, the widget in focus and its view, and last the rows above.

@@ -23,13 +23,13 @@ _ENDINGS = (signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
 
 
 def launch(
-    opening: "Opening",
+    opening: Opening,
     *,
     glyphs: str | None = None,
     theme: str | None = None,
     cores: int | None = None,
     view: str = "overview",
-    panel: "Panel | None" = None,
+    panel: Panel | None = None,
 ) -> None:
     """Returns when the user quits."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -59,7 +59,7 @@ def launch(
 
 
 @contextmanager
-def _ended_by_signals(app: "Explorer") -> Iterator[None]:
+def _ended_by_signals(app: Explorer) -> Iterator[None]:
     def end(*_: object) -> None:
         app.sitting.stop()  # at once: the screen may be stuck behind a dead link
         app.leave()

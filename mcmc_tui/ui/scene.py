@@ -18,7 +18,7 @@ class KeptRun:
 
     label: str
     trace: Trace
-    analysis: "Analysis | None" = None
+    analysis: Analysis | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Controls:
 @dataclass(frozen=True, eq=False)
 class Scene:
     trace: Trace = field(default_factory=lambda: Trace([]))  # a snapshot
-    analysis: "Analysis | None" = None  # of this run, though perhaps of fewer draws
+    analysis: Analysis | None = None  # of this run, though perhaps of fewer draws
     parameter: str = ""
     partner: str = ""  # the x of a pair, whose y is `parameter`
     search: str = ""  # narrows lists of parameters: see `matching`
@@ -52,8 +52,8 @@ class Scene:
     look: Look = field(default_factory=Look)
     label: str = "this run"  # its name in Compare
     kept: tuple[KeptRun, ...] = ()  # oldest first
-    sweep: "Sweep | None" = None
-    spec: "RunSpec | None" = None
+    sweep: Sweep | None = None
+    spec: RunSpec | None = None
     controls: Controls = Controls()
 
     @property

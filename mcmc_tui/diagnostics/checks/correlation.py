@@ -62,7 +62,7 @@ def _correlations(case: Case, columns: Indices) -> tuple[Indices, Floats]:
     """Of ranks within chains, which modes and outliers leave alone, and without transforms of other parameters."""
     draws = blocks.gather([chain[case.thinned(_SAMPLE)] for chain in case.chains], columns)
     ranks = uniform_ranks(draws.reshape(-1, draws.shape[2])).reshape(len(columns), -1)
-    matrix = np.nan_to_num(np.corrcoef(ranks))
+    matrix = np.nan_to_num(np.atleast_2d(np.corrcoef(ranks)))
     distinct = np.flatnonzero(~(np.abs(np.triu(matrix, 1)) > _TWINS).any(axis=0))
     # For a normal, this turns the correlation of ranks into that of values.
     return columns[distinct], 2 * np.sin(np.pi / 6 * matrix[np.ix_(distinct, distinct)])

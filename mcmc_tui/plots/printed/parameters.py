@@ -36,7 +36,7 @@ def _columns(trace: Trace, summary: Summary, rows: list[int], page: Page) -> lis
     errors = summary.mcse_mean[rows].tolist()
 
     def estimates(heading: str, values: Floats, spare: int = 0) -> Column:
-        return Column(heading, on_the_point(map(by_mcse, values[rows].tolist(), errors)), spare)
+        return Column(heading, on_the_point(map(by_mcse, values[rows].tolist(), errors, strict=True)), spare)
 
     def sizes(heading: str, values: Floats, spare: int = 0) -> Column:
         return Column(

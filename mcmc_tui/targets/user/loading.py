@@ -108,5 +108,5 @@ class _Siblings(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 def _lines(source: bytes, name: str) -> list[str]:
     try:
         return importlib.util.decode_source(source).split("\n")
-    except (SyntaxError, UnicodeError):
+    except SyntaxError, UnicodeError:
         raise ModelError(f"{name} is not text that Python can read. Save it as UTF-8.") from None

@@ -26,7 +26,7 @@ class Graphs:
         log_density = pytensorf.rewrite_pregrad(model.logp())
         try:
             slopes: Any = pytensor.grad(log_density, model.value_vars, disconnected_inputs="ignore")
-        except (NotImplementedError, NullTypeGradError):  # an Op of the user's with no gradient
+        except NotImplementedError, NullTypeGradError:  # an Op of the user's with no gradient
             slopes = []
         self.has_gradient = bool(slopes)
         # The log density, and then its slopes for each variable. Joining them would take an allocation.

@@ -19,7 +19,7 @@ class Script:
     working_folder: Path
 
     @classmethod
-    def read(cls, given: Path) -> "Script":
+    def read(cls, given: Path) -> Script:
         path = given.resolve()
         sources, pending = {path: _read(given)}, [path]
         for importer in pending:
@@ -48,7 +48,7 @@ def _read(path: Path) -> bytes:
 def _imported_files(path: Path, source: bytes, root: Path) -> Iterator[Path]:
     try:
         tree = ast.parse(source)
-    except (SyntaxError, ValueError):  # reported when the file is run
+    except SyntaxError, ValueError:  # reported when the file is run
         return
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

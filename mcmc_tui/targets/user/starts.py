@@ -95,7 +95,7 @@ def _initial_positions(definition: Definition) -> Floats:
 def _numbers(given: Any, label: str) -> Floats:
     try:
         array = np.array(given, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         array = np.array(np.nan)
     if not np.isfinite(array).all():
         raise ModelError(f"{label} must hold finite numbers.")

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from mcmc_tui.ui.app import Explorer
 
 
-def show_findings(app: "Explorer") -> None:
+def show_findings(app: Explorer) -> None:
     app.ask(Findings(app.scene, lambda finding: app.later(partial(fix, app, finding)), partial(point, app)))
 
 
-def point(app: "Explorer", finding: Finding | None = None) -> None:
+def point(app: Explorer, finding: Finding | None = None) -> None:
     findings = _findings(app)
     finding = finding or paired(findings) or next((each for each in findings if each.parameters), None)
     if not finding:
@@ -37,7 +37,7 @@ def point(app: "Explorer", finding: Finding | None = None) -> None:
         app.show_view("mixing")
 
 
-def fix(app: "Explorer", finding: Finding | None = None) -> None:
+def fix(app: Explorer, finding: Finding | None = None) -> None:
     finding = finding or remedied(_findings(app))
     if not (finding and finding.remedy):
         raise InputError("No finding has a remedy that is a setting. F shows the advice.")
@@ -51,7 +51,7 @@ def fix(app: "Explorer", finding: Finding | None = None) -> None:
     running.with_spec(app, apply)
 
 
-def sweep(app: "Explorer") -> None:
+def sweep(app: Explorer) -> None:
     def pick_name(spec: RunSpec) -> None:
         choices = [Choice(name, name, suggested_values(spec, name)) for name in variables(spec)]
         app.ask(Picker("Sweep which setting?", choices, explain=False), partial(ask_values, spec))
@@ -67,5 +67,5 @@ def sweep(app: "Explorer") -> None:
     running.with_spec(app, pick_name)
 
 
-def _findings(app: "Explorer") -> list[Finding]:
+def _findings(app: Explorer) -> list[Finding]:
     return app.scene.analysis.findings if app.scene.analysis else []

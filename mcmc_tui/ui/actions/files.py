@@ -26,19 +26,19 @@ if TYPE_CHECKING:
 Writer = Callable[[Job, Path, bool], None]  # (job, path, overwrite)
 
 
-def save(app: "Explorer") -> None:
+def save(app: Explorer) -> None:
     about = "ArviZ opens this file, and so does mcmc-tui, which can also resume it."
     _ask_where(app, "Save the run", about, ".nc", _write_run)
 
 
-def export(app: "Explorer") -> None:
+def export(app: Explorer) -> None:
     draws = partial(_ask_where, app, "Export the draws", "A row for each draw.", "-draws.csv", _write_draws)
     summary = partial(_ask_where, app, "Export the summary", "A row a parameter.", "-summary.csv", _write_summary)
     choices = [Choice(draws, "draws", "every kept draw"), Choice(summary, "summary", "estimates and diagnostics")]
     app.ask(Picker("Export as CSV", choices, explain=False), lambda ask: ask())
 
 
-def open_recent(app: "Explorer") -> None:
+def open_recent(app: Explorer) -> None:
     def ask_path() -> None:
         about = "A file of draws, or a folder that holds one run."
         app.ask(Prompt("Open", about, {"path": ""}, lambda path: app.sitting.open(Files([_existing(path)]))))
@@ -72,7 +72,7 @@ def _path(typed: str) -> Path:
     return path
 
 
-def _ask_where(app: "Explorer", heading: str, about: str, ending: str, writer: Writer) -> None:
+def _ask_where(app: Explorer, heading: str, about: str, ending: str, writer: Writer) -> None:
     job = app.sitting.shown
     if not job.trace.rows:
         raise InputError("There are no draws yet.")

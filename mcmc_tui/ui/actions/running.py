@@ -23,13 +23,13 @@ _MODEL_FILE = "a model file…"
 _NOT_OURS = "These draws were not sampled here, so they cannot be rerun. s starts a run of your own."
 
 
-def spec_in_hand(app: "Explorer") -> RunSpec:
+def spec_in_hand(app: Explorer) -> RunSpec:
     if not app.sitting.job.spec:
         raise InputError(_NOT_OURS)
     return app.sitting.job.spec
 
 
-def with_spec(app: "Explorer", then: Callable[[RunSpec], object]) -> None:
+def with_spec(app: Explorer, then: Callable[[RunSpec], object]) -> None:
     """Hand over the spec of the run in hand, which may be a saved one."""
     job = app.sitting.job
     if job.spec:
@@ -38,14 +38,14 @@ def with_spec(app: "Explorer", then: Callable[[RunSpec], object]) -> None:
         _with_consent(app, lambda model: then(spec_of(job.trace, model)))
 
 
-def pause(app: "Explorer") -> None:
+def pause(app: Explorer) -> None:
     run = app.sitting.run
     if not (run and app.sitting.job.working):
         raise InputError("The run has ended: e extends it, and r reruns it." if run else "Nothing here can be paused.")
     run.paused = not run.paused
 
 
-def rerun(app: "Explorer") -> None:
+def rerun(app: Explorer) -> None:
     job = app.sitting.job
     if job.model_file:
         model_saved(app)
@@ -55,18 +55,18 @@ def rerun(app: "Explorer") -> None:
         with_spec(app, app.begin)
 
 
-def reseed(app: "Explorer") -> None:
+def reseed(app: Explorer) -> None:
     with_spec(app, lambda spec: app.begin(spec.changed({"seed": spec.seed + 1})))
 
 
-def model_saved(app: "Explorer") -> None:
+def model_saved(app: Explorer) -> None:
     job = app.sitting.job
     if job.spec and job.model_file:
         app.begin(job.spec.changed({"target": job.spec.target.name}))
         app.say(f"Rerunning {job.model_file.name}." + " Compare has the run before." * bool(app.sitting.kept))
 
 
-def extend(app: "Explorer") -> None:
+def extend(app: Explorer) -> None:
     job, run = app.sitting.job, app.sitting.run
     if run:
         run.extend(2 * run.spec.draws)
@@ -78,18 +78,18 @@ def extend(app: "Explorer") -> None:
         raise InputError("Only a run of mcmc-tui's own samplers, live or opened from its file, can be extended.")
 
 
-def change_pace(app: "Explorer", *, faster: bool) -> None:
+def change_pace(app: Explorer, *, faster: bool) -> None:
     app.set_pace((pace.faster if faster else pace.slower)(app.sitting.pace))
     now = app.sitting.pace
     app.say("Pace: full speed." if now is None else f"Pace: {now:,.0f} draws a second for each chain.")
 
 
-def replay(app: "Explorer", chain: int, row: int) -> None:
+def replay(app: Explorer, chain: int, row: int) -> None:
     app.show_view("steps")
     app.stage.view.replay(chain, row)  # type: ignore[attr-defined]
 
 
-def pick(app: "Explorer", field: Field) -> None:
+def pick(app: Explorer, field: Field) -> None:
     """Choose a value for a row of the form."""
 
     def chosen(value: str) -> None:
@@ -102,7 +102,7 @@ def pick(app: "Explorer", field: Field) -> None:
     app.ask(Picker(field.name.capitalize(), _choices(app, field), str(field.value)), chosen)
 
 
-def _choices(app: "Explorer", field: Field) -> list[Choice[str]]:
+def _choices(app: Explorer, field: Field) -> list[Choice[str]]:
     if field.name == "target":
         built_in = [Choice(name, name, target.teaches) for name, target in TARGETS.items()]
         return [*built_in, Choice(_MODEL_FILE, _MODEL_FILE, "Sample a model of your own.")]
@@ -111,11 +111,11 @@ def _choices(app: "Explorer", field: Field) -> list[Choice[str]]:
     return [Choice(name, name) for name in field.choices]
 
 
-def _sample_file(app: "Explorer", path: str) -> None:
+def _sample_file(app: Explorer, path: str) -> None:
     app.change({"target": str(Path(path).expanduser())})
 
 
-def _with_consent(app: "Explorer", then: Callable[[str | None], object]) -> None:
+def _with_consent(app: Explorer, then: Callable[[str | None], object]) -> None:
     """Go on with a saved run, asking first if that means running a model file."""
     trace = app.sitting.job.trace
     if not trace.info.spec:
@@ -127,7 +127,7 @@ def _with_consent(app: "Explorer", then: Callable[[str | None], object]) -> None
         then(None)
 
 
-def _ask_to_resume(app: "Explorer", path: Path, model: str | None) -> None:
+def _ask_to_resume(app: Explorer, path: Path, model: str | None) -> None:
     from mcmc_tui.runs.resume import resume
 
     def start(draws: str) -> None:

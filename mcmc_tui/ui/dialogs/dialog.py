@@ -1,6 +1,6 @@
 """Dialog: a titled box in the middle of the screen, which escape closes."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,15 +10,13 @@ from textual.screen import ModalScreen
 
 from mcmc_tui.text import printable
 
-Answer = TypeVar("Answer")
-
 
 def plain(text: str, style: str = "") -> Content:
     """Text that is shown as it is, whatever it holds."""
     return Content.styled(printable(text, lines=True), style) if style else Content(printable(text, lines=True))
 
 
-class Dialog(ModalScreen[Answer | None]):
+class Dialog[Answer](ModalScreen[Answer | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close the dialog")]
 
     def __init__(self, heading: str, keys: str = "esc close") -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from rich.cells import cell_len, set_cell_size
 from textual.app import ComposeResult
@@ -14,19 +14,18 @@ from mcmc_tui.text import printable
 from mcmc_tui.ui.dialogs.dialog import Dialog, plain
 from mcmc_tui.ui.dialogs.entry import Entry
 
-Picked = TypeVar("Picked")
 _WIDEST_LABEL = 58
 _FRAME_ROWS, _MOST_ROWS = 8, 24
 
 
 @dataclass(frozen=True)
-class Choice(Generic[Picked]):
+class Choice[Picked]:
     value: Picked
     label: str
     about: str = ""
 
 
-class Picker(Dialog[Picked]):
+class Picker[Picked](Dialog[Picked]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move('cursor_up')"),
         Binding("down", "move('cursor_down')"),

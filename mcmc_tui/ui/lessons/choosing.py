@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FILE = "A lesson file…"
 
 
-def load(lesson: str) -> "Lesson":
+def load(lesson: str) -> Lesson:
     """By its name, its number or its path."""
     views = {slug: [pane.label for pane in view().panes] for slug, view in TABS.items()}
     return read_lesson(lesson_path(lesson), views)
@@ -30,7 +30,7 @@ def panel_for(lesson: str | None) -> LessonPanel:
     return LessonPanel(load(name), on_end=partial(choose, after=name), on_start=None if lesson else choose)
 
 
-def choose(app: "Explorer", after: str | None = None) -> None:
+def choose(app: Explorer, after: str | None = None) -> None:
     """The cursor starts on the lesson that follows `after`."""
 
     def chosen(name: str) -> None:

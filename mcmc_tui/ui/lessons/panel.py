@@ -57,7 +57,7 @@ class LessonPanel(Panel):
         return self.lesson.steps[self.place]
 
     @property
-    def explorer(self) -> "Explorer":
+    def explorer(self) -> Explorer:
         return cast("Explorer", self.app)
 
     def on_mount(self) -> None:

@@ -77,7 +77,7 @@ class TreeDepthPane(Pane):
         saturated = bins.edges[1:] > limit
         inks = np.where(bins.by_column(saturated) > 0, Ink.PROBLEM, Ink.WARMUP if depth.in_warmup else Ink.DRAWS)
         area = draw_histogram(canvas, bins, counts, inks=inks, labelled=True)
-        shares = counts[1:-1] / max(counts.sum(), 1)
+        shares = counts[1:-1] / max(int(counts.sum()), 1)
         label_bars(area, bins, shares, [percent(share) if share else "" for share in shares])
         if limit < np.inf:
             share = shares[saturated].sum()

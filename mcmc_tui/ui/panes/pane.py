@@ -27,7 +27,7 @@ _LIVE_PAINTER, _SLOW_PAINTER = ThreadPoolExecutor(1, "live painter"), ThreadPool
 
 @dataclass
 class Painted(Message, bubble=False):
-    job: "asyncio.Future[tuple[Canvas, float]]"  # and the processor time that it took
+    job: asyncio.Future[tuple[Canvas, float]]  # and the processor time that it took
 
 
 class Pane(Frame, can_focus=True):

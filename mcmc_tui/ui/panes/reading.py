@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from mcmc_tui.plots.look import Ink
 from mcmc_tui.plots.scale import Scale, is_positive, plotted, robust, sample_of
 from mcmc_tui.trace import Trace
 from mcmc_tui.ui.scene import Scene
-
-Kept = TypeVar("Kept")
 
 
 class NothingToDraw(Exception):
@@ -36,13 +34,13 @@ class Memo:
         if trace.columns is not self._run:
             self._run, self._slots = trace.columns, {}
 
-    def keep(self, slot: Hashable, key: Hashable, make: Callable[[], Kept]) -> Kept:
+    def keep[Kept](self, slot: Hashable, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """What `slot` holds, made afresh if it was made for another `key`."""
         if slot not in self._slots or self._slots[slot][0] != key:
             self._slots[slot] = key, make()
         return self._slots[slot][1]
 
-    def by_chain(self, slot: Hashable, key: Hashable, make: Callable[[], Kept]) -> dict[int, Kept]:
+    def by_chain[Kept](self, slot: Hashable, key: Hashable, make: Callable[[], Kept]) -> dict[int, Kept]:
         return self.keep(slot, key, lambda: defaultdict(make))
 
     def steady(self, slot: Hashable, key: Hashable, choose: Callable[[Scale | None], Scale]) -> Scale:

@@ -73,7 +73,7 @@ class StepsView(View):
         self._clock: asyncio.TimerHandle | None = None
 
     @property
-    def explorer(self) -> "Explorer":
+    def explorer(self) -> Explorer:
         return cast("Explorer", self.app)
 
     def make_panes(self) -> list[Pane]:

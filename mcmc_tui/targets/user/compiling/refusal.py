@@ -24,12 +24,12 @@ _MEANINGS = {
 
 class NotCompiled(Exception):
     @classmethod
-    def at(cls, location: Any, reason: str) -> "NotCompiled":
+    def at(cls, location: Any, reason: str) -> NotCompiled:
         """For a location in Numba's intermediate form."""
         return cls(f"{reason} ({line_of(location.filename, location.line)})" if is_users(location.filename) else reason)
 
     @classmethod
-    def from_numba(cls, error: Exception) -> "NotCompiled":
+    def from_numba(cls, error: Exception) -> NotCompiled:
         if isinstance(error, cls):
             return error
         text = _COLOUR.sub("", str(error))
