@@ -1,6 +1,6 @@
 """Score one peer's NUTS on one case, at its defaults and fully compiled. sampling.py runs this.
 
-It needs Python 3.12 or later with: nutpie pymc numpyro blackjax arviz-stats
+It needs an environment with: nutpie pymc numpyro blackjax arviz-stats
 """
 
 import argparse

@@ -8,6 +8,7 @@ from mcmc_tui.samplers.metric import Metric
 from mcmc_tui.samplers.metropolis import Walk, begin_random_walk, metropolis_transition, proposal_scale
 from mcmc_tui.samplers.sampler import Sampler
 from mcmc_tui.samplers.walker import Walker, new_point
+from mcmc_tui.samplers.windows import Span
 
 
 class AdaptiveMetropolis(Sampler):
@@ -24,7 +25,7 @@ class AdaptiveMetropolis(Sampler):
         begin_random_walk(walker.step, self.values["proposal_scale"], self.dimension)
         return walker.metric
 
-    def windows(self, warmup: int) -> list[windows.Span]:
+    def windows(self, warmup: int) -> list[Span]:
         return windows.growing(warmup, shortest=50, growth=1.5)
 
     def retune(self, walker: Walker, window: Window) -> Metric:

@@ -15,6 +15,7 @@ from mcmc_tui.samplers.metric import Metric
 from mcmc_tui.samplers.sampler import Sampler
 from mcmc_tui.samplers.tape import Event, note
 from mcmc_tui.samplers.walker import Walker
+from mcmc_tui.samplers.windows import Span
 from mcmc_tui.settings import Setting
 from mcmc_tui.targets.conditionals import AUXILIARY, COORDINATE, LAW_SIZE, LOG_GAMMA, NORMAL, UNKNOWN
 
@@ -120,5 +121,5 @@ class Gibbs(Sampler):
         step_size.begin(walker.step, self.values["slice_width"] or 3.0, guess=0, target=0, damping=0)
         return walker.metric
 
-    def windows(self, warmup: int) -> list[windows.Span]:
+    def windows(self, warmup: int) -> list[Span]:
         return [] if self.values["slice_width"] else windows.growing(warmup, shortest=10)

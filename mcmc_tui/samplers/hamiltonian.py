@@ -16,6 +16,7 @@ from mcmc_tui.samplers.sampler import Sampler
 from mcmc_tui.samplers.tape import Event, Tape, is_recording, note
 from mcmc_tui.samplers.vectors import copy, dot, fill_normal
 from mcmc_tui.samplers.walker import Point, Walker
+from mcmc_tui.samplers.windows import Span
 from mcmc_tui.settings import Setting
 
 DIVERGENT_ENERGY_ERROR = 1000.0
@@ -131,7 +132,7 @@ class GradientSampler(Sampler):
             return walker.metric
         return estimators.from_gradient(walker.point.gradient)
 
-    def windows(self, warmup: int) -> list[windows.Span]:
+    def windows(self, warmup: int) -> list[Span]:
         kind = self.values["metric"]
         if kind == "unit":
             return []

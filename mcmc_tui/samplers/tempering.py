@@ -21,6 +21,7 @@ from mcmc_tui.samplers.step_size import STEP, adapt
 from mcmc_tui.samplers.tape import Event, note
 from mcmc_tui.samplers.vectors import copy
 from mcmc_tui.samplers.walker import Point, Walker, new_point
+from mcmc_tui.samplers.windows import Span
 from mcmc_tui.settings import Setting
 
 
@@ -147,7 +148,7 @@ class Tempering(Sampler):
             begin_random_walk(step, given and given * heat**0.5, self.dimension, spread=heat**-0.5)
         return walker.metric
 
-    def windows(self, warmup: int) -> list[windows.Span]:
+    def windows(self, warmup: int) -> list[Span]:
         return windows.growing(warmup, shortest=25)
 
     def retune(self, walker: Walker, window: Window) -> Metric:

@@ -1,5 +1,6 @@
 import json
 import os
+import runpy
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ import pytest
 import mcmc_tui
 from mcmc_tui import Fit, InputError, ModelError, Positive
 from mcmc_tui.api import opening_of, standby
+from mcmc_tui.targets.user import function_target
 from mcmc_tui.trace import Trace
 from tests.models.building import assert_means, write
 
@@ -149,6 +151,42 @@ def test_a_script_needs_no_main_guard(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     output = python("script.py", cwd=tmp_path)
     assert output.count("top level") == 1 and "result True ['log_prob was compiled" in output
+
+
+TYPED = """
+import typing
+if typing.TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+class Bowl:
+    def __call__(self, x: NDArray) -> float:
+        return -0.5 * np.sum(x**2)
+
+bowl = Bowl()
+ndim = 2
+
+def log_prob(x: NDArray) -> float:
+    return bowl(x[:1] - 3.0) + bowl(x[1:])
+"""
+
+
+@pytest.mark.parametrize("given_as", ["file", "function"])
+def test_a_model_may_hold_slices_and_annotations_that_only_type_checkers_can_resolve(tmp_path, given_as):
+    path = write(tmp_path, TYPED)
+    if given_as == "file":
+        fit = mcmc_tui.sample(path, seed=1)
+    else:
+        fit = mcmc_tui.sample(runpy.run_path(path)["log_prob"], ndim=2, seed=1)
+    assert "was compiled" in fit.notes[0]
+    assert_means(fit, {"x[1]": 3, "x[2]": 0})
+
+
+def test_a_function_is_known_again_whatever_else_refers_to_its_constants(tmp_path):
+    log_prob = runpy.run_path(write(tmp_path, "def log_prob(x): return -0.123 * x[:2].sum()"))["log_prob"]
+    before = function_target(log_prob, ndim=2).fingerprint
+    held = log_prob.__code__.co_consts
+    assert -0.123 in held
+    assert function_target(log_prob, ndim=2).fingerprint == before
 
 
 def test_a_function_typed_into_ipython_is_compiled_and_sampled(tmp_path):

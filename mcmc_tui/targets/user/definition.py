@@ -1,7 +1,6 @@
 """What a model file defines, checked: `parameters` or `ndim`, `log_prob`, and the optional rest."""
 
 import functools
-import inspect
 import keyword
 import numbers
 import re
@@ -17,7 +16,7 @@ from mcmc_tui.marginal import Floats
 from mcmc_tui.targets.user.constraints import Constraint, Real
 from mcmc_tui.targets.user.faults import listed, place_of
 from mcmc_tui.targets.user.layout import Layout, Slot
-from mcmc_tui.targets.user.reach import generated, is_users_function
+from mcmc_tui.targets.user.reach import generated, is_users_function, signature
 from mcmc_tui.text import counted, printable
 from mcmc_tui.trace import element_names
 
@@ -133,7 +132,7 @@ def _call(role: str, function: Any, slots: list[Slot] | None, args: Any) -> Call
         fits, wanted = _takes(function, **dict.fromkeys(names)), f"the parameters by name: ({', '.join(names)})"
         arguments = [f"{slot.name}={_argument(slot)}" for slot in slots]
     if not fits:
-        raise ModelError(f"{role} takes {inspect.signature(function)}, but it must take {wanted}.")
+        raise ModelError(f"{role} takes {signature(function)}, but it must take {wanted}.")
     source = f"def call(values): return {role}({', '.join(arguments)})"
     inner = function.func if isinstance(function, functools.partial) else function
     return Call(role, place_of(inner, role), generated(source, {role: function, "args": extra}))
@@ -148,7 +147,7 @@ def _argument(slot: Slot) -> str:
 
 def _takes(function: Callable[..., Any], /, *positional: Any, **named: Any) -> bool:
     try:
-        inspect.signature(function).bind(*positional, **named)
+        signature(function).bind(*positional, **named)
     except TypeError:
         return False
     except ValueError:  # a function written in C may have no signature to read

@@ -1,7 +1,9 @@
 """Which code is the user's, and what a function of theirs refers to."""
 
+import annotationlib
 import contextlib
 import functools
+import inspect
 import io
 import marshal
 import sys
@@ -41,6 +43,11 @@ def is_users_module(value: object) -> TypeGuard[types.ModuleType]:
     return isinstance(value, types.ModuleType) and is_users(vars(value).get("__file__") or GENERATED)
 
 
+def signature(function: Callable[..., Any]) -> inspect.Signature:
+    """Annotations stay text, since they may name what is imported only for type checkers."""
+    return inspect.signature(function, annotation_format=annotationlib.Format.STRING)
+
+
 def generated(source: str, names: dict[str, Any]) -> Callable[..., Any]:
     """The function `call` that `source` defines, with `names` as its globals."""
     namespace = {"__name__": "generated", **names}
@@ -50,13 +57,22 @@ def generated(source: str, names: dict[str, Any]) -> Callable[..., Any]:
 
 
 def _whole_code(code: types.CodeType) -> tuple[Any, ...]:
-    return marshal.loads, (marshal.dumps(code, 2),)  # later versions give bytes that depend on reference counts
+    fresh = marshal.loads(marshal.dumps(code))  # the bytes depend on reference counts, and a copy's are always alike
+    return marshal.loads, (marshal.dumps(fresh),)
 
 
 class _Pickler(cloudpickle.Pickler):
     """cloudpickle drops the name of a function's file, which a fault needs."""
 
     dispatch_table = cloudpickle.Pickler.dispatch_table.new_child({types.CodeType: _whole_code})
+
+    def reducer_override(self, value: Any) -> Any:
+        if is_users_function(value):
+            try:
+                annotationlib.get_annotations(value)
+            except Exception:  # cloudpickle would evaluate them too
+                value.__annotations__ = annotationlib.get_annotations(value, format=annotationlib.Format.STRING)
+        return super().reducer_override(value)
 
 
 def freeze(root: object) -> bytes:

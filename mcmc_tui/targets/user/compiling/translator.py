@@ -1,7 +1,6 @@
 """Numba's compiler, with the passes that let it take ordinary Python and stop it from changing an answer."""
 
 import functools
-import inspect
 import types
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -19,7 +18,7 @@ from mcmc_tui.targets.user.compiling.constants import as_array, fold_constants
 from mcmc_tui.targets.user.compiling.distributions import log_density_for
 from mcmc_tui.targets.user.compiling.substitutes import substitute
 from mcmc_tui.targets.user.compiling.sums import NO_WRAPPERS, fuse_sums
-from mcmc_tui.targets.user.reach import generated, is_readable, is_users_function
+from mcmc_tui.targets.user.reach import generated, is_readable, is_users_function, signature
 
 
 class Translator:
@@ -66,7 +65,7 @@ def _is_ours(dispatcher: Any) -> bool:
 
 def _forwarding(outer: Any, callee: str, inner: Any, given: list[str], keywords: Mapping[str, Any]) -> Any:
     """A plain function with the parameters that `outer` leaves open, which adds those that it has fixed."""
-    parameters = [p for p in inspect.signature(outer).parameters.values() if p.name not in keywords]
+    parameters = [p for p in signature(outer).parameters.values() if p.name not in keywords]
     arguments = [*given, *(f"{p.name}={p.name}" for p in parameters), *(f"{k}=_keywords[{k!r}]" for k in keywords)]
     source = f"def call({', '.join(p.name for p in parameters)}): return {callee}({', '.join(arguments)})"
     function = generated(source, {"_inner": inner, "_keywords": keywords})
