@@ -182,6 +182,7 @@ class Explorer(App[None], inherit_bindings=False):
         sizes = None
         while sizes != (sizes := [pane.size for pane in self.stage.view.panes]):  # one layout may lead to another
             self.redraw()
+            await self.stage.view.wait_for_refresh()  # a request for a layout leaves the view's queue first
             await self.stage.wait_for_refresh()
             await self.stage.view.settled()
 

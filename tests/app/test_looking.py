@@ -160,3 +160,11 @@ async def test_themes_change_the_plots_too():
         await user.press("T")
         await user.enter("nord")
         await user.until(lambda: user.app.theme == "nord" and user.app.scene.look.palette is dark)
+
+
+@driven
+async def test_a_view_is_arranged_before_its_first_frame():
+    async with exploring(noise(["a", "b"]), NARROW) as user:
+        await user.do()
+        user.app.show_view("summary")
+        assert [pane.display for pane in user.app.stage.view.panes] == [True, False, False, False]

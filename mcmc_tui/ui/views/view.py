@@ -8,6 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -65,6 +66,7 @@ class View(Widget):
         self.scene = Scene()
         self.panes = self.make_panes()
         self.current_pane = self.panes[0]  # the one last in focus: the one to maximise or to explain
+        self.expected_size = Size(0, 0)
         self._page = ""
         self._arrangement: object = None
 
@@ -79,6 +81,11 @@ class View(Widget):
     def rows(self) -> Rows:
         """The rows when nothing is folded."""
         return [row for page in self.pages().values() for row in page]
+
+    @property
+    def room(self) -> Size:
+        """A view that is about to show has no size yet, and its first frame must be arranged all the same."""
+        return self.size or self.expected_size
 
     def compose(self) -> ComposeResult:
         yield from self.panes
@@ -146,11 +153,11 @@ class View(Widget):
             self.current_pane = self.rows()[0][0]
         holding = [name for name, rows in pages.items() if any(self.current_pane in row for row in rows)]
         self._page = self._page if self._page in holding else holding[0]
-        if not self.is_mounted or not self.size:
+        if not self.is_mounted or not (room := self.room):
             return
-        folded = len(pages) > 1 and (self.size.width < width or self.size.height < height)
+        folded = len(pages) > 1 and (room.width < width or room.height < height)
         rows = pages[self._page] if folded else self.rows()
-        heights = [row[0].wanted_height(self.scene, self.size.height) if len(rows) > 1 else None for row in rows]
+        heights = [row[0].wanted_height(self.scene, room.height) if len(rows) > 1 else None for row in rows]
         if (arrangement := (folded, list(pages), rows, heights)) == self._arrangement:
             return
         self._arrangement = arrangement
