@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 from mcmc_tui.runs.run import sample_here
 from mcmc_tui.runs.source import Phase
 from mcmc_tui.runs.spec import plan
@@ -115,3 +118,17 @@ async def test_a_sweep_starts_from_its_dialog_which_refuses_a_wrong_value():
         await user.do()
         sweep = user.app.sitting.sweep
         assert (sweep.values, sweep.done, user.app.stage.view.slug) == ([0.8, 0.9], 4, "sweep")
+
+
+@driven
+async def test_the_draws_of_a_dropped_run_are_freed_without_the_collector():
+    async with exploring(short()) as user:
+        await user.do()
+        draws = weakref.ref(user.job.trace)
+        gc.disable()
+        try:
+            for _ in range(MOST_KEPT + 4):
+                await user.do("n")
+            assert draws() is None
+        finally:
+            gc.enable()

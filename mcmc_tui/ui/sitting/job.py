@@ -2,6 +2,7 @@
 
 import threading
 import time
+import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,10 @@ from mcmc_tui.ui.scene import KeptRun
 AT_REST = (Phase.DONE, Phase.STOPPED, Phase.FAILED)
 _LEAST_REST = 0.5  # seconds between analyses of a growing run
 _REST_RATIO = 12  # so that diagnostics take under a tenth of a core
+
+
+def _nothing() -> None:
+    pass
 
 
 class Given(Source):
@@ -41,7 +46,7 @@ class Job:
         self._recalled: tuple[object, RunSpec | None] = None, None
         self.paths = list(paths)  # that it was opened from
         self.analysis: Analysis | None = None
-        self.on_change: Callable[[], None] = lambda: None
+        self.on_change: Callable[[], None] = _nothing
         self.started_at = time.monotonic()
         self.working = False
         self._judged: tuple[int, int, bool] | None = None
@@ -52,7 +57,8 @@ class Job:
         self._grown = threading.Event()
         self._hurried = threading.Event()
         self._worker: threading.Thread | None = None
-        source.on_change = self._changed
+        changed = weakref.WeakMethod(self._changed)  # a cycle would hold a dropped run's draws until a full collection
+        source.on_change = lambda: (changed() or _nothing)()
 
     @property
     def trace(self) -> Trace:
