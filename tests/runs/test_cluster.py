@@ -57,7 +57,8 @@ def test_a_model_file_and_its_helper_module_reach_the_workers(scheduler, tmp_pat
         assert_same_rows(finished(Run(spec, workers)), local)
 
 
-def test_a_killed_worker_loses_no_draw(scheduler):
+def test_a_killed_worker_loses_no_draw(scheduler, monkeypatch):
+    monkeypatch.setattr(Cluster, "slice_seconds", 0.05)  # or a quick machine ends each chain in one slice
     address, add_worker, processes = scheduler
     spec = plan("eight-schools-noncentered", seed=1, draws=1000, thin=1000)
     with Cluster(address) as workers, working(run := Run(spec, workers)) as thread:
