@@ -78,7 +78,7 @@ class Stage(Screen[None], inherit_bindings=False):
     def turn_to(self, slug: str) -> None:
         if self.views[slug] is not self.view:
             self.maximized = None
-            self.views[slug].expected_size = self.view.room
+            self.views[slug].room = self.view.room  # so that its first frame is arranged
             self.view.display, self.view = False, self.views[slug]
             self.view.display = True
         self.action_back()

@@ -168,3 +168,14 @@ async def test_a_view_is_arranged_before_its_first_frame():
         await user.do()
         user.app.show_view("summary")
         assert [pane.display for pane in user.app.stage.view.panes] == [True, False, False, False]
+
+
+@driven
+async def test_maximising_a_pane_after_a_resize_does_not_fold_its_view():
+    async with exploring(noise(["a", "b"]), NARROW) as user:
+        await user.do()
+        await user.do("2")
+        await user.pilot.resize_terminal(*WIDE)
+        await user.do()
+        await user.do("z")
+        assert user.app.stage.maximized and not user.app.stage.view.has_class("-folded")

@@ -66,7 +66,7 @@ class View(Widget):
         self.scene = Scene()
         self.panes = self.make_panes()
         self.current_pane = self.panes[0]  # the one last in focus: the one to maximise or to explain
-        self.expected_size = Size(0, 0)
+        self.room = Size(0, 0)  # its last known size: it has none while hidden, or while a pane is maximised
         self._page = ""
         self._arrangement: object = None
 
@@ -81,11 +81,6 @@ class View(Widget):
     def rows(self) -> Rows:
         """The rows when nothing is folded."""
         return [row for page in self.pages().values() for row in page]
-
-    @property
-    def room(self) -> Size:
-        """A view that is about to show has no size yet, and its first frame must be arranged all the same."""
-        return self.size or self.expected_size
 
     def compose(self) -> ComposeResult:
         yield from self.panes
@@ -153,7 +148,8 @@ class View(Widget):
             self.current_pane = self.rows()[0][0]
         holding = [name for name, rows in pages.items() if any(self.current_pane in row for row in rows)]
         self._page = self._page if self._page in holding else holding[0]
-        if not self.is_mounted or not (room := self.room):
+        self.room = room = self.size or self.room
+        if not self.is_mounted or not room:
             return
         folded = len(pages) > 1 and (room.width < width or room.height < height)
         rows = pages[self._page] if folded else self.rows()
