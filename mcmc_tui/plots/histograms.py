@@ -88,6 +88,11 @@ class Bins:
         return columns
 
 
+def bar_shares(counts: Ints) -> Floats:
+    """Each bar's share of all that `Bins.counts` counted, the values beyond the bars included."""
+    return counts[1:-1] / max(int(counts.sum()), 1)
+
+
 def draw_histogram(
     canvas: Canvas,
     bins: Bins,
@@ -102,7 +107,7 @@ def draw_histogram(
 
     `marks` are the values of divergent draws. If the bars are to be `labelled`, a row is left free above them.
     """
-    shares = counts[1:-1] / max(int(counts.sum()), 1)
+    shares = bar_shares(counts)
     expected = np.diff(exact.cdf(bins.edges)) if exact else np.zeros(1)
     area = framed(canvas, bins.axis, x_ticks=bins.ticks, marked=marks is not None)
     room = area.height / max(area.height - labelled, 1)

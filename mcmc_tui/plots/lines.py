@@ -10,7 +10,7 @@ from mcmc_tui.marginal import Floats, Marginal
 from mcmc_tui.plots.area import Area, glyph_table
 from mcmc_tui.plots.axes import framed, tag_of
 from mcmc_tui.plots.canvas import Canvas, Ints
-from mcmc_tui.plots.histograms import EXACT_LEGEND, Bins, exact_dots, headroom
+from mcmc_tui.plots.histograms import EXACT_LEGEND, Bins, bar_shares, exact_dots, headroom
 from mcmc_tui.plots.look import ASCII, Ink, series_ink
 from mcmc_tui.plots.scale import Scale, covering
 from mcmc_tui.plots.ticks import brief
@@ -54,7 +54,7 @@ def draw_densities(
 
 
 def _outline(counts: Ints, whole: bool) -> Floats:
-    shares = counts[1:-1] / counts.sum()
+    shares = bar_shares(counts)
     if whole or not shares.any():
         return shares
     places = np.arange(len(shares))

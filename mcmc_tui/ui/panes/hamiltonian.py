@@ -7,7 +7,7 @@ from mcmc_tui.diagnostics.series import BFMI_LIMIT, bfmi
 from mcmc_tui.marginal import Floats
 from mcmc_tui.plots.canvas import Canvas, Phrase
 from mcmc_tui.plots.digests import Tally
-from mcmc_tui.plots.histograms import Bins, draw_histogram, label_bars
+from mcmc_tui.plots.histograms import Bins, bar_shares, draw_histogram, label_bars
 from mcmc_tui.plots.lines import draw_densities
 from mcmc_tui.plots.look import Ink, series_ink
 from mcmc_tui.plots.scale import Scale, finite, robust, sample_of
@@ -77,7 +77,7 @@ class TreeDepthPane(Pane):
         saturated = bins.edges[1:] > limit
         inks = np.where(bins.by_column(saturated) > 0, Ink.PROBLEM, Ink.WARMUP if depth.in_warmup else Ink.DRAWS)
         area = draw_histogram(canvas, bins, counts, inks=inks, labelled=True)
-        shares = counts[1:-1] / max(int(counts.sum()), 1)
+        shares = bar_shares(counts)
         label_bars(area, bins, shares, [percent(share) if share else "" for share in shares])
         if limit < np.inf:
             share = shares[saturated].sum()
